@@ -2,6 +2,7 @@ package sockets
 
 import (
 	"context"
+	"net"
 	"net/netip"
 )
 
@@ -22,3 +23,27 @@ const Linger = linger
 
 // AcceptBurst is the most clients that wait for a net.Listener's Accept.
 const AcceptBurst = acceptBurst
+
+// ReadAhead is how much unread input makes a conn pause its socket.
+const ReadAhead = readAhead
+
+// Unread returns how much input a conn is keeping for Read.
+func Unread(c net.Conn) int {
+	face := c.(*conn)
+	face.mu.Lock()
+	defer face.mu.Unlock()
+	return face.unread.len()
+}
+
+// Paused reports whether the socket's input is paused.
+func (s *Socket) Paused() bool { return !s.wanted }
+
+// SetBuffers fixes the sizes of the system's buffers for a connected socket.
+func (s *Socket) SetBuffers(in, out int) {
+	s.file.(interface{ setBuffers(in, out int) }).setBuffers(in, out)
+}
+
+func (f *netFile) setBuffers(in, out int) {
+	f.conn.SetReadBuffer(in)
+	f.conn.SetWriteBuffer(out)
+}

@@ -1,6 +1,7 @@
 package sockets_test
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -32,8 +33,12 @@ var loopback = netip.MustParseAddrPort("127.0.0.1:0")
 // patience only turns a hang into a failure.
 const patience = 30 * time.Second
 
-// flood is more than the system will buffer for a peer that does not read.
-const flood = 16 << 20
+// Left alone, the system buffers megabytes for a peer that does not read. With
+// these sizes at both ends it takes less than MaxQueued.
+const inBuffer, outBuffer = 64 << 10, 32 << 10
+
+// flood is more than those buffers and all of ours can hold together.
+const flood = 3 * sockets.MaxQueued
 
 var backends = map[string]func() *sockets.Network{
 	"native":   func() *sockets.Network { return must(sockets.New()) },
@@ -48,11 +53,30 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// noise returns n bytes in which a gap or a swap would show.
-func noise(n int) []byte {
-	p := make([]byte, n)
+// noise is a flood of bytes in which a gap or a swap would show. Tests share
+// it, so none may change it.
+var noise = func() []byte {
+	p := make([]byte, flood)
 	rand.NewChaCha8([32]byte{}).Read(p)
 	return p
+}()
+
+var errGarbled = errors.New("bytes that were not written there")
+
+// drain reads noise from r to its end, and returns how much there was.
+func drain(r io.Reader) (n int, err error) {
+	p := make([]byte, 32<<10)
+	for {
+		got, err := r.Read(p)
+		if !bytes.HasPrefix(noise[n:], p[:got]) {
+			return n, errGarbled
+		}
+		if n += got; err == io.EOF {
+			return n, nil
+		} else if err != nil {
+			return n, err
+		}
+	}
 }
 
 // A world is a loop with real sockets, whose clock moves only when it is told.
@@ -127,12 +151,40 @@ func (w *world) pass(d time.Duration) {
 	}
 }
 
-// dial connects an ordinary client.
+// reads checks that r has the first n bytes of noise, and then a clean end.
+func (w *world) reads(r io.Reader, n int) {
+	w.Helper()
+	w.aside("the end of the stream", func() {
+		if got, err := drain(r); got != n || err != nil {
+			w.Errorf("read %d of %d bytes, then %v", got, n, err)
+		}
+	})
+}
+
+// rests checks that the loop sleeps when it has nothing to do.
+func (w *world) rests() {
+	w.Helper()
+	w.turns = 0
+	if w.aside("a quiet spell", func() { <-time.After(5 * time.Millisecond) }); w.turns > 10 {
+		w.Errorf("the loop went round %d times with nothing to do", w.turns)
+	}
+}
+
+// dial connects an ordinary client. It leaves with a reset, since a clean end
+// would keep a port out of use for a minute, and many runs would use up all.
 func (w *world) dial(addr string) *net.TCPConn {
 	c := must(net.Dial("tcp", addr)).(*net.TCPConn)
 	c.SetDeadline(time.Now().Add(patience))
-	w.Cleanup(func() { c.Close() })
+	c.SetReadBuffer(inBuffer)
+	c.SetWriteBuffer(outBuffer)
+	w.Cleanup(func() { reset(c) })
 	return c
+}
+
+// reset closes c with a reset.
+func reset(c *net.TCPConn) {
+	c.SetLinger(0)
+	c.Close()
 }
 
 // pair returns an accepted socket, and an ordinary client that is its peer.
@@ -140,6 +192,7 @@ func (w *world) pair() (s *sockets.Socket, peer *net.TCPConn) {
 	l := must(w.Listen("pair", loopback, func(got *sockets.Socket, err error) { s = must(got, err) }))
 	peer = w.dial(l.Addr().String())
 	w.until("the connection", func() bool { return s != nil })
+	s.SetBuffers(inBuffer, outBuffer)
 	l.Close(nil)
 	w.pass(0)
 	return s, peer

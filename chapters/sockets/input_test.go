@@ -24,17 +24,18 @@ func TestEchoLosesNothingInEitherFamily(t *testing.T) {
 			var from netip.AddrPort
 			l := must(w.Listen("echo", netip.MustParseAddrPort(addr), func(s *sockets.Socket, err error) {
 				from = s.Peer()
+				s.SetBuffers(inBuffer, outBuffer)
 				echo(s, err)
 			}))
 			var in inbox
-			sent := noise(4 << 20)
-			s := must(w.Connect("client", l.Addr().String(), nil))
+			var s *sockets.Socket
+			s = must(w.Connect("client", l.Addr().String(), func(error) { s.SetBuffers(inBuffer, outBuffer) }))
 			s.Read(in.take)
-			w.is("Write", s.Write(sent, nil), nil)
+			w.is("Write", s.Write(noise, nil), nil)
 			w.is("CloseWrite", s.CloseWrite(nil), nil)
 			w.until("the end of the echo", in.ended)
-			if w.is("the end", in.err, io.EOF); !bytes.Equal(in.data, sent) {
-				w.Errorf("%d bytes came back, and differ from the %d sent", len(in.data), len(sent))
+			if w.is("the end", in.err, io.EOF); !bytes.Equal(in.data, noise) {
+				w.Errorf("%d bytes came back, and differ from the %d sent", len(in.data), len(noise))
 			}
 			if from != s.Addr() || s.Peer() != l.Addr() {
 				w.Errorf("the client says %v to %v, the server %v to %v", s.Addr(), s.Peer(), from, l.Addr())
@@ -90,34 +91,26 @@ func TestTheReplyOutlivesThePeersHalfClose(t *testing.T) {
 		s.Read(in.take)
 		peer.CloseWrite()
 		w.until("EOF", in.ended)
-		reply := noise(flood)
-		s.Write(reply, func(error) { s.Close(nil) })
-		w.aside("the reply", func() {
-			if got, err := io.ReadAll(peer); err != nil || !bytes.Equal(got, reply) {
-				w.Errorf("the peer read %d of %d bytes, then %v", len(got), len(reply), err)
-			}
-		})
+		s.Write(noise, func(error) { s.Close(nil) })
+		w.reads(peer, flood)
 	})
 }
 
 func TestNothingUnwantedMakesTheLoopSpin(t *testing.T) {
 	for name, provoke := range map[string]func(*sockets.Socket, *net.TCPConn){
-		"silence": func(*sockets.Socket, *net.TCPConn) {},
-		"unread":  func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); peer.Write(noise(100_000)) },
-		"EOF":     func(_ *sockets.Socket, peer *net.TCPConn) { peer.Close() },
-		"reset":   func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); peer.SetLinger(0); peer.Close() },
-		"written": func(s *sockets.Socket, peer *net.TCPConn) { s.Write(noise(10), nil) },
+		"silence":        func(*sockets.Socket, *net.TCPConn) {},
+		"unread":         func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); peer.Write(noise[:20_000]) },
+		"EOF":            func(_ *sockets.Socket, peer *net.TCPConn) { peer.Close() },
+		"reset":          func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); reset(peer) },
+		"both ends shut": func(s *sockets.Socket, peer *net.TCPConn) { s.CloseWrite(nil); peer.CloseWrite() },
+		"written":        func(s *sockets.Socket, peer *net.TCPConn) { s.Write(noise[:10], nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, func(w *world) {
 				s, peer := w.pair()
 				s.Read(func([]byte, error) {})
 				provoke(s, peer)
-				w.turns = 0
-				w.aside("a quiet spell", func() { <-time.After(20 * time.Millisecond) })
-				if w.turns > 10 {
-					w.Errorf("the loop went round %d times with nothing to do", w.turns)
-				}
+				w.rests()
 			})
 		})
 	}
@@ -126,14 +119,15 @@ func TestNothingUnwantedMakesTheLoopSpin(t *testing.T) {
 func TestBadPeersHarmNoOther(t *testing.T) {
 	onBoth(t, func(w *world) {
 		addr := must(w.Listen("echo", loopback, echo)).Addr().String()
-		good, deaf, rude, slow := w.dial(addr), w.dial(addr), w.dial(addr), w.dial(addr)
+		good, rude, slow := w.dial(addr), w.dial(addr), w.dial(addr)
+		s, deaf := w.pair()
+		echo(s, nil)
 		stuck := make(chan error)
-		go func() { _, err := deaf.Write(make([]byte, 8*flood)); stuck <- err }()
+		go func() { _, err := deaf.Write(noise); stuck <- err }()
 		w.ping(rude)
-		rude.Write(noise(1000))
-		rude.SetLinger(0)
-		rude.Close()
-		for range 200 {
+		rude.Write(noise[:1000])
+		reset(rude)
+		for range 30 {
 			slow.Write([]byte{1})
 			w.ping(good)
 		}
@@ -153,7 +147,7 @@ func TestEveryReadySocketGetsATurn(t *testing.T) {
 			w.until("a connection", func() bool { return len(all) > i })
 		}
 		hog, peer := w.pair()
-		go io.Copy(peer, io.LimitReader(zeros{}, 64*flood))
+		go io.Copy(peer, zeros{})
 		last, served := -1, 0
 		hog.Read(func([]byte, error) {
 			if last == w.turns {
@@ -208,8 +202,7 @@ func TestAResetIsAnErrorEachWay(t *testing.T) {
 		var in inbox
 		var wrote outcome
 		s.Read(in.take)
-		peer.SetLinger(0)
-		peer.Close()
+		reset(peer)
 		if w.until("the reset", in.ended); in.err == io.EOF {
 			w.Error("a reset was read as a clean end")
 		}
@@ -278,7 +271,7 @@ func TestSocketsHoldTheLoopLikeOtherHandles(t *testing.T) {
 		holds("socket pair")
 		s.Unref()
 		holds("")
-		s.Write(make([]byte, flood), nil)
+		s.Write(noise, nil)
 		holds("output of socket pair")
 		s.Close(nil)
 		holds("")

@@ -1,7 +1,6 @@
 package sockets_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -28,17 +27,21 @@ func TestConn(t *testing.T) {
 				network := backend()
 				loop := reactor.New(reactor.NewReal(), network)
 				network.Attach(loop)
-				l := must(network.NetListen("server", loopback))
-				dialled := make(chan net.Conn, 1)
+				dialled, accepted := make(chan net.Conn, 1), make(chan net.Conn, 1)
+				face := func(s *sockets.Socket) net.Conn { s.SetBuffers(inBuffer, outBuffer); return s.NetConn() }
+				var l *sockets.Listener
 				var s *sockets.Socket
-				s = must(network.Connect("client", l.Addr().String(), func(error) { dialled <- s.NetConn() }))
+				l = must(network.Listen("server", loopback, func(s *sockets.Socket, err error) {
+					accepted <- face(must(s, err))
+					l.Close(nil)
+				}))
+				s = must(network.Connect("client", l.Addr().String(), func(error) { dialled <- face(s) }))
 				var running sync.WaitGroup
 				running.Go(func() { loop.Run(reactor.Default) })
-				c1, c2 = <-dialled, must(l.Accept())
+				c1, c2 = <-dialled, <-accepted
 				return c1, c2, func() {
 					c1.Close()
 					c2.Close()
-					l.Close()
 					running.Wait()
 					if err := network.Close(); err != nil {
 						t.Error(err)
@@ -49,41 +52,43 @@ func TestConn(t *testing.T) {
 	}
 }
 
-// fill writes to c until its queue is full and stays so, and returns the count.
-func (w *world) fill(c net.Conn, data []byte) (n int) {
+// fill writes noise to c until its queue is full, and returns the count. That is
+// more than the system will take, so some stays queued until the peer reads.
+func (w *world) fill(c net.Conn) (n int) {
 	w.aside("a full queue", func() {
-		for more := 1; more > 0; n += more {
-			var err error
-			c.SetWriteDeadline(time.Now().Add(50 * time.Millisecond))
-			more, err = c.Write(data[n:])
+		for n < sockets.MaxQueued {
+			c.SetWriteDeadline(time.Now().Add(time.Millisecond))
+			more, err := c.Write(noise[n:])
 			w.is("a Write to a peer that does not read", err, os.ErrDeadlineExceeded)
+			n += more
 		}
 		c.SetWriteDeadline(time.Time{})
 	})
 	return n
 }
 
+// overfeed has a peer send n bytes of noise, and returns once the conn on s has
+// stopped reading. The peer's Write may still be going on.
+func (w *world) overfeed(s *sockets.Socket, peer *net.TCPConn, n int) (sent <-chan error) {
+	result := make(chan error, 1)
+	go func() { _, err := peer.Write(noise[:n]); result <- err }()
+	w.until("the conn's pause", s.Paused)
+	return result
+}
+
 func TestAConnLosesNothingWhenItEnds(t *testing.T) {
-	data := noise(flood)
-	for _, end := range []func(net.Conn) error{
-		net.Conn.Close,
-		func(c net.Conn) error { return c.(interface{ CloseWrite() error }).CloseWrite() },
-	} {
+	for _, end := range []func(net.Conn) error{net.Conn.Close, closeWrite} {
 		onBoth(t, func(w *world) {
 			s, peer := w.pair()
 			c := s.NetConn()
-			peer.Write(data[:100_000]) // more than it reads ahead
-			n := w.fill(c, data)
+			w.overfeed(s, peer, sockets.ReadAhead+10_000)
+			n := w.fill(c)
 			w.is("the end", end(c), nil)
-			if _, err := c.Write(data); err == nil {
+			if _, err := c.Write(noise); err == nil {
 				w.Error("a Write after the end succeeded")
 			}
 			w.pass(0)
-			w.aside("all that was written", func() {
-				if got, err := io.ReadAll(peer); err != nil || !bytes.Equal(got, data[:n]) {
-					w.Errorf("the peer read %d of %d bytes, then %v", len(got), n, err)
-				}
-			})
+			w.reads(peer, n)
 			c.Close()
 			peer.Close()
 			w.until("the loop's end", func() bool { return !w.loop.Alive() })
@@ -91,18 +96,17 @@ func TestAConnLosesNothingWhenItEnds(t *testing.T) {
 	}
 }
 
+func closeWrite(c net.Conn) error { return c.(interface{ CloseWrite() error }).CloseWrite() }
+
 func TestAConnThatLeavesInputUnreadStillEndsCleanly(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, peer := w.pair()
 		c := s.NetConn()
-		w.fill(peer, make([]byte, flood))
-		c.Write([]byte("too much"))
+		sent := w.overfeed(s, peer, flood)
+		c.Write(noise[:10])
 		c.Close()
-		w.aside("the refusal", func() {
-			if got, err := io.ReadAll(peer); err != nil || string(got) != "too much" {
-				w.Errorf("the peer read %q, then %v", got, err)
-			}
-		})
+		w.aside("the upload", func() { w.is("the peer's Write", <-sent, nil) })
+		w.reads(peer, 10)
 		w.pass(0)
 		if w.pass(time.Second); w.loop.Alive() {
 			w.Error("a peer that never closes holds the loop")
@@ -114,14 +118,10 @@ func TestAConnHearsOutAPeerThatSpeaksAfterClose(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, peer := w.pair()
 		c := s.NetConn()
-		n := w.fill(c, make([]byte, flood))
+		n := w.fill(c)
 		c.Close()
-		w.aside("the reply", func() {
-			peer.Write(make([]byte, flood)) // so much that some must be dropped
-			if got, err := io.ReadAll(peer); err != nil || len(got) != n {
-				w.Errorf("the peer read %d of %d bytes, then %v", len(got), n, err)
-			}
-		})
+		w.aside("the upload", func() { peer.Write(noise) }) // so much that some must be dropped
+		w.reads(peer, n)
 		if s.Closing() {
 			w.Error("the socket closed while its peer might still be sending")
 		}
@@ -134,7 +134,7 @@ func TestAClosedConnDoesNotWaitForEver(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, _ := w.pair()
 		c := s.NetConn()
-		w.fill(c, make([]byte, flood))
+		w.fill(c)
 		c.Close()
 		w.pass(0)
 		if w.pass(sockets.Linger); w.loop.Alive() {
@@ -146,14 +146,13 @@ func TestAClosedConnDoesNotWaitForEver(t *testing.T) {
 func TestAConnReadsOnlySoFarAhead(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, peer := w.pair()
-		c, data := s.NetConn(), noise(flood)
-		n := w.fill(peer, data)
-		peer.Close()
-		w.aside("the input", func() {
-			if got, err := io.ReadAll(c); err != nil || !bytes.Equal(got, data[:n]) {
-				w.Errorf("read %d of %d bytes, then %v", len(got), n, err)
-			}
-		})
+		c := s.NetConn()
+		sent := w.overfeed(s, peer, flood)
+		if w.pass(0); sockets.Unread(c) >= 2*sockets.ReadAhead {
+			w.Errorf("the conn has read %d bytes that nobody asked for", sockets.Unread(c))
+		}
+		go func() { <-sent; peer.Close() }()
+		w.reads(c, flood)
 		if !w.loop.Alive() {
 			w.Error("the loop died after EOF, with a conn that may yet write")
 		}
@@ -164,10 +163,10 @@ func TestEndingTheLoopEndsBlockedCalls(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, _ := w.pair()
 		c, l := s.NetConn(), must(w.NetListen("l", loopback))
-		w.fill(c, make([]byte, flood))
+		w.fill(c)
 		calls := map[string]func() error{
 			"Read":   func() error { _, err := c.Read(make([]byte, 1)); return err },
-			"Write":  func() error { _, err := c.Write(make([]byte, flood)); return err },
+			"Write":  func() error { _, err := c.Write(noise); return err },
 			"Accept": func() error { _, err := l.Accept(); return err },
 		}
 		var blocked sync.WaitGroup
@@ -214,11 +213,11 @@ func (w *world) serve(server *http.Server) string {
 
 func TestHTTPTimesOutAndShutsDownGracefully(t *testing.T) {
 	onBoth(t, func(w *world) {
-		body, begun, closing := noise(4<<20), make(chan bool), make(chan bool)
+		begun, closing := make(chan bool), make(chan bool)
 		server := &http.Server{Handler: http.HandlerFunc(func(rw http.ResponseWriter, _ *http.Request) {
 			close(begun)
 			<-closing
-			rw.Write(body)
+			rw.Write(noise)
 		})}
 		server.RegisterOnShutdown(func() { close(closing) })
 		addr := w.serve(server)
@@ -226,8 +225,10 @@ func TestHTTPTimesOutAndShutsDownGracefully(t *testing.T) {
 		slow := w.dial(w.serve(strict))
 		w.aside("the slow client's timeout", func() {
 			slow.Write([]byte("GET / HTTP/1.1\r\n"))
-			_, err := io.ReadAll(slow)
-			w.is("the slow client's end", err, nil)
+			// A reset will do: the timeout may come before those bytes are read.
+			if _, err := io.ReadAll(slow); errors.Is(err, os.ErrDeadlineExceeded) {
+				w.Error("the server never hung up on a slow client")
+			}
 			strict.Close()
 		})
 		var all sync.WaitGroup
@@ -235,8 +236,8 @@ func TestHTTPTimesOutAndShutsDownGracefully(t *testing.T) {
 		all.Go(func() {
 			reply := must(http.Get("http://" + addr))
 			defer reply.Body.Close()
-			if got, err := io.ReadAll(reply.Body); err != nil || !bytes.Equal(got, body) {
-				w.Errorf("the reply had %d of %d bytes, then %v", len(got), len(body), err)
+			if got, err := drain(reply.Body); got != flood || err != nil {
+				w.Errorf("the reply had %d of %d bytes, then %v", got, flood, err)
 			}
 		})
 		w.until("the loop's end", func() bool { return !w.loop.Alive() })
@@ -273,6 +274,9 @@ func TestCurl(t *testing.T) {
 }
 
 func TestWrk(t *testing.T) {
+	if testing.Short() {
+		t.Skip("wrk runs for at least a second")
+	}
 	onBoth(t, func(w *world) {
 		w.Parallel()
 		got := w.program("wrk", "-t1", "-c32", "-d1s")

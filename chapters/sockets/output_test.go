@@ -1,7 +1,6 @@
 package sockets_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,19 +22,19 @@ import (
 )
 
 func TestWritesCallBackOnceInOrderAndNeverInline(t *testing.T) {
-	data := noise(8 << 20)
 	for seed := range uint64(12) {
 		onBoth(t, func(w *world) {
 			dice := rand.New(rand.NewPCG(seed, 0))
 			s, peer := w.pair()
-			got := make(chan []byte)
-			go func() { p, _ := io.ReadAll(peer); got <- p }()
+			var arrived int
+			ended := make(chan error, 1)
+			go func() { n, err := drain(peer); arrived = n; ended <- err }()
 
 			var accepted, called, offset, safe int
 			var inCall, failed, closed bool
 			for range 60 {
-				n, turn := dice.IntN(1<<dice.IntN(18)), accepted
-				p, end := slices.Clone(data[offset:offset+n]), offset+n
+				n, turn := min(dice.IntN(1<<dice.IntN(18)), flood-offset), accepted
+				p, end := slices.Clone(noise[offset:offset+n]), offset+n
 				inCall = true
 				err := s.Write(p, func(err error) {
 					if inCall || closed || called != turn || failed && err == nil && n > 0 {
@@ -60,8 +59,8 @@ func TestWritesCallBackOnceInOrderAndNeverInline(t *testing.T) {
 			s.Close(func() { closed = true })
 			inCall = false
 			w.until("the close", func() bool { return closed })
-			if p := <-got; called != accepted || !bytes.HasPrefix(data, p) || !failed && len(p) != safe {
-				w.Errorf("seed %d: %d of %d writes called back, and the peer has %d bytes for %d", seed, called, accepted, len(p), safe)
+			if err := <-ended; called != accepted || err == errGarbled || !failed && arrived != safe {
+				w.Errorf("seed %d: %d of %d writes called back, and the peer read %d bytes of %d, then %v", seed, called, accepted, arrived, safe, err)
 			}
 		})
 	}
@@ -71,9 +70,9 @@ func TestAFullQueueRefusesAndRecovers(t *testing.T) {
 	onBoth(t, func(w *world) {
 		s, peer := w.pair()
 		var last outcome
-		sent, owed, piece := 0, 0, noise(10_000)
+		sent, owed, piece := 0, 0, noise[:10_000]
 		for s.Write(piece, func(error) { owed -= len(piece) }) == nil {
-			if sent, owed = sent+len(piece), owed+len(piece); sent > 4*flood {
+			if sent, owed = sent+len(piece), owed+len(piece); sent > flood {
 				w.Fatal("the queue has no bound")
 			}
 			w.pass(0)
@@ -87,11 +86,7 @@ func TestAFullQueueRefusesAndRecovers(t *testing.T) {
 		w.is("CloseWrite", s.CloseWrite(last.set), nil)
 		w.is("a second CloseWrite", s.CloseWrite(last.set), sockets.ErrShut)
 		w.is("Write after CloseWrite", s.Write(piece, nil), sockets.ErrShut)
-		w.aside("the rest", func() {
-			if rest, err := io.ReadAll(peer); err != nil || !bytes.Equal(rest, piece) {
-				w.Errorf("the peer read %d more bytes, then %v; a refused write should leave none", len(rest), err)
-			}
-		})
+		w.reads(peer, len(piece)) // so the refused writes left nothing
 		w.until("the half-close", last.known)
 	})
 }
@@ -117,7 +112,7 @@ func TestTheWriteDeadlineCutsOffAPeerThatNeverReads(t *testing.T) {
 		w.pass(0)
 		w.is("Write after the deadline", s.Write(nil, nil), os.ErrDeadlineExceeded)
 		s.SetWriteDeadline(time.Second)
-		w.is("Write after a new deadline", s.Write(make([]byte, flood), wrote.set), nil)
+		w.is("Write after a new deadline", s.Write(noise, wrote.set), nil)
 		if w.pass(time.Second - 1); wrote.known() {
 			w.Fatalf("the write ended early, with %v", wrote.err)
 		}
@@ -137,9 +132,8 @@ func TestTheWriteDeadlineCutsOffAPeerThatNeverReads(t *testing.T) {
 
 func TestARefusedConnectFailsWhatWaitedForIt(t *testing.T) {
 	onBoth(t, func(w *world) {
-		l := must(w.Listen("gone", loopback, echo))
-		addr := l.Addr().String()
-		l.Close(nil)
+		holder, _ := w.pair() // keeps other programs off the closed listener's port
+		addr := holder.Addr().String()
 		var connected, wrote outcome
 		var in inbox
 		s := must(w.Connect("c", addr, connected.set))
@@ -234,13 +228,16 @@ func play(w *world, script scenario.Script) (trace scenario.Trace) {
 	for _, line := range script {
 		switch words := strings.Fields(line.Text); words[0] {
 		case "connect":
-			l := must(w.Listen("deaf", loopback, func(*sockets.Socket, error) {}))
+			l := must(w.Listen("deaf", loopback, func(peer *sockets.Socket, _ error) { peer.SetBuffers(inBuffer, outBuffer) }))
 			call("connect", func(done func(error)) (err error) {
-				s, err = w.Connect("s", l.Addr().String(), done)
+				s, err = w.Connect("s", l.Addr().String(), func(err error) {
+					s.SetBuffers(inBuffer, outBuffer)
+					done(err)
+				})
 				return err
 			})
 		case "write":
-			call(words[1], func(done func(error)) error { return s.Write(make([]byte, must(strconv.Atoi(words[2]))), done) })
+			call(words[1], func(done func(error)) error { return s.Write(noise[:must(strconv.Atoi(words[2]))], done) })
 		case "shut":
 			call("shut", s.CloseWrite)
 		case "close":
