@@ -83,7 +83,7 @@ func (s *Socket) connected(c completion) {
 	case s.dial == nil: // the deadline came first
 		c.discard()
 	case c.err != nil:
-		s.closeFile(false)
+		s.closeFile(true)
 		s.tryNext(c.err)
 	default:
 		s.file = c.file

@@ -285,3 +285,45 @@ func TestWrk(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEmptyWriteNeitherWaitsNorLosesData(t *testing.T) {
+	onBoth(t, func(w *world) {
+		s, peer := w.pair()
+		c := s.NetConn()
+		n := w.fill(c)
+		c.SetWriteDeadline(time.Now().Add(patience))
+		_, err := c.Write(nil)
+		w.is("an empty Write to a full queue", err, nil)
+		w.aside("the peer's reading", func() { io.CopyN(io.Discard, peer, int64(n)) })
+		w.until("an empty queue", func() bool { return !strings.Contains(w.loop.Holders().String(), "output") })
+		c.SetWriteDeadline(time.Time{})
+		c.Write(nil)
+		closeWrite(c)
+		c.Close()
+		w.reads(peer, 0)
+	})
+}
+
+func TestHangUpClosesEverySocketAndNothingElse(t *testing.T) {
+	onBoth(t, func(w *world) {
+		timer, l := w.loop.NewTimer("bystander"), must(w.NetListen("l", loopback))
+		s, peer := w.pair()
+		lingering := s.NetConn()
+		w.fill(lingering)
+		lingering.Close()
+		w.pair()
+		var connected outcome
+		must(w.Connect("c", l.Addr().String(), connected.set))
+		w.HangUp()
+		w.until("the loop's end", func() bool { return !w.loop.Alive() })
+		if got := w.loop.Handles(); len(got) != 1 || got[0] != &timer.Handle {
+			w.Errorf("the handles are %v; want only the timer", got)
+		}
+		w.is("the connect", connected.err, net.ErrClosed)
+		_, err := l.Accept()
+		w.is("Accept", err, net.ErrClosed)
+		if _, err := drain(peer); err == nil {
+			w.Error("the peer saw a clean end to a stream that was cut short")
+		}
+	})
+}

@@ -95,9 +95,9 @@ func (c *conn) Write(p []byte) (n int, err error) {
 	defer c.writer.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	hasRoom := func() bool { return c.out.err == nil && c.unsent < MaxQueued }
+	hasRoom := func() bool { return c.out.err == nil && (c.unsent < MaxQueued || len(p) == 0) }
 	for {
-		if err := c.await(&c.out, hasRoom); err != nil {
+		if err := c.await(&c.out, hasRoom); err != nil || len(p) == 0 {
 			return n, c.wrap("write", err)
 		}
 		part := p[n:min(len(p), n+MaxQueued-c.unsent)]

@@ -70,6 +70,17 @@ func (n *Network) Dispatch() { n.backend.Dispatch() }
 // Wake implements [reactor.Poller].
 func (n *Network) Wake() { n.backend.Wake() }
 
+// HangUp closes every listener and socket, even those of closed conns that are
+// still sending. It leaves the loop's other handles alone.
+func (n *Network) HangUp() {
+	slots, _ := n.table.Layout()
+	for _, h := range slots {
+		if e, ok := n.table.Lookup(h); ok {
+			e.Close(nil)
+		}
+	}
+}
+
 // Close closes the loop, unless that has been done, and then the poller. If the
 // loop is still in use it changes nothing, and returns [reactor.ErrBusy].
 func (n *Network) Close() error {

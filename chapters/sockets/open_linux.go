@@ -13,6 +13,9 @@ import (
 // fileFlags keep a descriptor from blocking, and from reaching other programs.
 const fileFlags = unix.SOCK_NONBLOCK | unix.SOCK_CLOEXEC
 
+// accept4 is a variable so that a test can make it fail.
+var accept4 = unix.Accept4
+
 // open makes a file for addr, and closes it again if setUp fails. The options
 // are those of Go's net, and accepted sockets inherit them.
 func (e *epoll) open(id ID, addr netip.AddrPort, setUp func(*epollFile, unix.Sockaddr) error) (file, error) {
@@ -28,6 +31,8 @@ func (e *epoll) open(id ID, addr netip.AddrPort, setUp func(*epollFile, unix.Soc
 	unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
 	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, 15)
 	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPINTVL, 15)
+	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPCNT, 9)
+	unix.SetsockoptInt(fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0) // IPv4 refuses it
 	f := &epollFile{epoll: e, id: id, fd: int32(fd)}
 	if err := setUp(f, sa); err != nil {
 		f.close(false)
@@ -36,16 +41,19 @@ func (e *epoll) open(id ID, addr netip.AddrPort, setUp func(*epollFile, unix.Soc
 	return f, nil
 }
 
-// listen implements backend. The kernel cuts the backlog to its own limit.
+// listen implements backend.
 func (e *epoll) listen(id ID, addr netip.AddrPort) (file, error) {
-	return e.open(id, addr, func(f *epollFile, sa unix.Sockaddr) error {
-		f.listening = true
-		unix.SetsockoptInt(int(f.fd), unix.SOL_SOCKET, unix.SO_REUSEADDR, 1)
-		if err := unix.Bind(int(f.fd), sa); err != nil {
-			return os.NewSyscallError("bind", err)
-		}
-		return os.NewSyscallError("listen", unix.Listen(int(f.fd), math.MaxUint16))
-	})
+	return e.open(id, addr, (*epollFile).listen)
+}
+
+// listen binds and listens. The kernel cuts the backlog to its own limit.
+func (f *epollFile) listen(on unix.Sockaddr) error {
+	f.listening = true
+	unix.SetsockoptInt(int(f.fd), unix.SOL_SOCKET, unix.SO_REUSEADDR, 1)
+	if err := unix.Bind(int(f.fd), on); err != nil {
+		return os.NewSyscallError("bind", err)
+	}
+	return os.NewSyscallError("listen", unix.Listen(int(f.fd), math.MaxUint16))
 }
 
 // tryAccept accepts the clients that are waiting, for as long as each
@@ -53,11 +61,14 @@ func (e *epoll) listen(id ID, addr netip.AddrPort) (file, error) {
 func (f *epollFile) tryAccept() {
 	for range acceptBurst {
 		f.want &^= readable
-		switch fd, sa, err := unix.Accept4(int(f.fd), fileFlags); err {
+		switch fd, sa, err := accept4(int(f.fd), fileFlags); err {
 		case nil:
 			client := &epollFile{epoll: f.epoll, fd: int32(fd)}
 			f.complete(completion{op: opInput, file: client, peer: fromSockaddr(sa)})
-		case unix.EAGAIN, unix.EINTR, unix.ECONNABORTED:
+		case unix.EAGAIN, unix.EINTR,
+			// These are the troubles of one client, which accept passes on.
+			unix.ECONNABORTED, unix.ENETDOWN, unix.EPROTO, unix.ENOPROTOOPT, unix.EHOSTDOWN,
+			unix.ENONET, unix.EHOSTUNREACH, unix.EOPNOTSUPP, unix.ENETUNREACH:
 			f.accept()
 			return
 		default:
@@ -69,23 +80,31 @@ func (f *epollFile) tryAccept() {
 	}
 }
 
-// connect implements backend. The file is writable when the outcome is known.
+// connect implements backend.
 func (e *epoll) connect(id ID, addr netip.AddrPort) (file, error) {
-	return e.open(id, addr, func(f *epollFile, sa unix.Sockaddr) error {
-		f.connecting = true
-		if err := unix.Connect(int(f.fd), sa); err != nil && err != unix.EINPROGRESS && err != unix.EINTR {
-			return os.NewSyscallError("connect", err)
-		}
-		return f.await(writable)
-	})
+	return e.open(id, addr, (*epollFile).connect)
 }
 
-// finishConnect asks the kernel how the connect went.
+// connect starts to connect. The file is writable when the outcome is known.
+func (f *epollFile) connect(to unix.Sockaddr) error {
+	f.connecting = true
+	switch err := unix.Connect(int(f.fd), to); err {
+	case nil, unix.EINPROGRESS, unix.EINTR:
+		return f.await(writable)
+	default:
+		return os.NewSyscallError("connect", err)
+	}
+}
+
+// finishConnect asks the kernel how the connect went. If nobody is listening,
+// it may pick the target as the source, and so connect the socket to itself.
 func (f *epollFile) finishConnect() {
 	f.connecting = false
 	code, err := unix.GetsockoptInt(int(f.fd), unix.SOL_SOCKET, unix.SO_ERROR)
 	if err == nil && code != 0 {
 		err = unix.Errno(code)
+	} else if peer, _ := unix.Getpeername(int(f.fd)); fromSockaddr(peer) == f.local() {
+		err = unix.ECONNREFUSED
 	}
 	f.complete(completion{op: opConnect, file: f, err: os.NewSyscallError("connect", err)})
 }

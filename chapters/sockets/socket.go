@@ -1,9 +1,12 @@
 package sockets
 
 import (
+	"errors"
+	"io"
 	"net"
 	"net/netip"
 	"os"
+	"syscall"
 	"time"
 
 	"example.com/looptolog/chapters/reactor"
@@ -62,6 +65,9 @@ func (s *Socket) ask() {
 // deliver implements role. Any error but a deadline is final, so it is kept
 // for whoever resumes.
 func (s *Socket) deliver(c completion) {
+	if c.err == io.EOF && severed(s.err) {
+		c.err = s.err
+	}
 	if c.err != nil {
 		s.wanted = false
 		if !s.overdue {
@@ -69,6 +75,14 @@ func (s *Socket) deliver(c completion) {
 		}
 	}
 	s.network.loop.Call(func() { s.onRead(c.data, c.err) })
+}
+
+// severed reports whether a write failed because the connection broke before
+// the peer had finished. The system says so only once, and leaves the read with
+// what looks like a clean end. EPIPE means that the peer had finished.
+func severed(err error) bool {
+	var call *os.SyscallError
+	return errors.As(err, &call) && call.Syscall == "write" && call.Err != syscall.EPIPE
 }
 
 // SetReadDeadline ends reading with [os.ErrDeadlineExceeded] once d has
