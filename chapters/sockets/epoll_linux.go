@@ -1,7 +1,6 @@
 package sockets
 
 import (
-	"errors"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -35,10 +34,11 @@ func newNative(n *Network) (backend, error) {
 	if err != nil {
 		return nil, os.NewSyscallError("epoll_create1", err)
 	}
-	err = unix.SetNonblock(fd, true) // or Go will not poll it
+	unix.SetNonblock(fd, true) // or Go will not poll it
 	e := &epoll{network: n, fd: fd, self: os.NewFile(uintptr(fd), "epoll")}
 	e.unsent = make(map[ID][]byte)
-	if err = errors.Join(err, e.self.SetReadDeadline(time.Time{})); err == nil {
+	// Only a file that Go's poller has taken can be given a deadline.
+	if err = e.self.SetReadDeadline(time.Time{}); err == nil {
 		e.raw, err = e.self.SyscallConn()
 	}
 	if err != nil {

@@ -99,7 +99,7 @@ func TestTheReplyOutlivesThePeersHalfClose(t *testing.T) {
 func TestNothingUnwantedMakesTheLoopSpin(t *testing.T) {
 	for name, provoke := range map[string]func(*sockets.Socket, *net.TCPConn){
 		"silence":        func(*sockets.Socket, *net.TCPConn) {},
-		"unread":         func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); peer.Write(noise[:20_000]) },
+		"unread":         func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); peer.Write(noise[:70_000]) }, // more than one read takes
 		"EOF":            func(_ *sockets.Socket, peer *net.TCPConn) { peer.Close() },
 		"reset":          func(s *sockets.Socket, peer *net.TCPConn) { s.Pause(); reset(peer) },
 		"both ends shut": func(s *sockets.Socket, peer *net.TCPConn) { s.CloseWrite(nil); peer.CloseWrite() },

@@ -11,8 +11,8 @@ import (
 // acceptRest is how long a listener waits after an accept has failed.
 const acceptRest = 50 * time.Millisecond
 
-// acceptBurst is the most clients that a listener takes in one turn, and the
-// most that wait for the Accept of its face.
+// acceptBurst is the most clients that a listener takes in one turn. So it is
+// also how many may wait for Accept on the listener that NetListen returns.
 const acceptBurst = 512
 
 // A Listener accepts connections. It is active unless it is paused.

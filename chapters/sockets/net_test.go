@@ -229,6 +229,7 @@ func TestHTTPTimesOutAndShutsDownGracefully(t *testing.T) {
 			if _, err := io.ReadAll(slow); errors.Is(err, os.ErrDeadlineExceeded) {
 				w.Error("the server never hung up on a slow client")
 			}
+			slow.Close() // or it might be heard out, on a clock that stands still
 			strict.Close()
 		})
 		var all sync.WaitGroup
