@@ -1,4 +1,4 @@
-// Package diagrams draws the book's figures: traces and small text
+// Package diagrams draws the book's figures: traces, tables and small text
 // descriptions in, inline SVG out. docs/figures.md describes the input.
 //
 // The same input gives the same bytes. A figure has no ids, styles or colours
@@ -26,7 +26,7 @@ const (
 	maxStatements = 1000 // in a text figure
 	maxBoxes      = 200
 	maxColumns    = 24 // of boxes, actors or phases
-	maxRows       = 40 // of boxes or lanes
+	maxRows       = 40 // of boxes, lanes or bars
 	maxCells      = 64 // in a row of a filmstrip
 	maxEvents     = 400
 	maxLooks      = 12 // bar labels, or verbs, that a legend can tell apart
@@ -85,6 +85,32 @@ func FromTrace(src Source, kind string, args []string) (string, error) {
 		return "", err
 	}
 	return f.finish()
+}
+
+// FromTable draws a table of benchmarks, whose first row is its header, as a bar
+// chart. It draws the works that start with one of the beginnings, or with none
+// given all that have a peer. Faults in the table are a [diag.List].
+func FromTable(label string, table []Row, beginnings []string) (string, error) {
+	var f figure
+	all := f.readComparisons(table)
+	if len(all) == 0 && len(f.problems) == 0 {
+		f.problems.Addf(table[0].At, "no work in this table has a peer, so a chart has nothing to compare")
+	}
+	if err := f.problems.Err(); err != nil {
+		return "", err
+	}
+	picked, err := pick(all, beginnings)
+	if err != nil {
+		return "", err
+	}
+	bars := 0
+	for _, c := range picked {
+		bars += len(c.entrants)
+	}
+	if bars > maxRows {
+		return "", fmt.Errorf("more than %d bars, the limit for a figure; name the works to draw", maxRows)
+	}
+	return drawChart(label, picked), nil
 }
 
 // A figure is one drawing in progress, and the faults found on the way.

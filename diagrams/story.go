@@ -150,3 +150,19 @@ func (m film) words(fr frame) string {
 	}
 	return phrase(". ", strings.Join(fr.captions, "; "), phrase(": ", fr.name, strings.Join(runs, ", ")))
 }
+
+// words reads out a comparison.
+func (c comparison) words() string {
+	var entrants []string
+	for _, e := range c.entrants {
+		words := e.name + " " + e.amount
+		if e.ratio != "" {
+			words += ", " + e.ratio + " ours"
+		}
+		if e.goal != "" {
+			words += " (goal: " + e.goal + ")"
+		}
+		entrants = append(entrants, words)
+	}
+	return c.work + ". " + strings.Join(entrants, "; ")
+}

@@ -19,10 +19,22 @@ func TestDirectives(t *testing.T) {
 		"figure":                    {"{{figure f.fig}}\nOne *two*\nthree.\n\nAfter.", []string{"<svg", ">Left<", `href="a.go.html#L7"`, "<b>Figure 1.1</b> One <em>two</em>\nthree.</figcaption>", "<p>After."}},
 		"figures of traces":         {"{{figure timeline testdata/s.v.trace t}}\n{{figure phases testdata/s.v.trace poll}}", []string{">busy<", ">poll<", "Figure 1.2"}},
 		"table keeps its own links": {"{{table ../../docs/d.md#costs}}", []string{`<a href="../../docs/d.html#doc">up</a>`, `<td align="right">7</td>`}},
-		"core":                      {"{{core a.go}}", []string{`The core, 18 lines</b> <a href="a.go.html">a.go</a>`}},
-		"in a list":                 {"- Item\n  {{code Loop.Run}}", []string{"// Run runs."}},
-		"in code it is text":        {"´{{code X}}´\n\n´´´\n{{code Y}}\n´´´\n\n\\{{code Z}}", []string{"{{code X}}", "{{code Y}}", "<p>{{code Z}}"}},
+		"chart": {"{{chart ../../docs/b.md#speed \"Tu\"}}\nIts *cost*.", []string{
+			">old<tspan", "goal: 5×, missed", "!>new<tspan", "<b>Figure 1.1</b> Its <em>cost</em>.</figcaption>",
+			`<details class="data"><summary>The figures</summary>`, "<td>new</td>"}},
+		"core":               {"{{core a.go}}", []string{`The core, 18 lines</b> <a href="a.go.html">a.go</a>`}},
+		"in a list":          {"- Item\n  {{code Loop.Run}}", []string{"// Run runs."}},
+		"in code it is text": {"´{{code X}}´\n\n´´´\n{{code Y}}\n´´´\n\n\\{{code Z}}", []string{"{{code X}}", "{{code Y}}", "<p>{{code Z}}"}},
 	})
+}
+
+func TestAChartsTableIsOpenInPrintAndBlamedWhereItStands(t *testing.T) {
+	charted := chapter("{{chart ../../docs/b.md#speed}}")
+	has(t, build(t, charted), "print.html", `<details class="data" open>`)
+	fails(t, charted.with(book{"docs/b.md": sample["docs/b.md"] + "| | | odd | 2 ms |\n"}),
+		"docs/b.md:7: 1 s and 2 ms share a scale, so they need the same unit")
+	fails(t, chapter("{{chart ../../docs/d.md#costs}}"),
+		"docs/d.md:5: a chart needs a table with the columns Work | Ours | Peer | Theirs | Ratio | Goal")
 }
 
 func TestNameDeclaredTwice(t *testing.T) {

@@ -61,8 +61,10 @@ func TestEveryPageOfProseFitsItsScreen(t *testing.T) {
 			const faults = [];
 			for (const figure of document.querySelectorAll("figure:has(> .scroll)")) {
 				controls.project(figure);
-				const box = figure.querySelector(".scroll"), smallest = 12 * box.querySelector("svg").getScreenCTM().a;
-				if (smallest < 14 || box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth) {
+				const box = figure.querySelector(".scroll"), svg = box.querySelector("svg");
+				const smallest = svg.matches(".chart") ? parseFloat(getComputedStyle(svg).fontSize) : 12 * svg.getScreenCTM().a;
+				// A long chart may scroll, since each step brings its group into view.
+				if (smallest < 14 || box.scrollHeight > box.clientHeight && !svg.matches(".chart") || box.scrollWidth > box.clientWidth) {
 					faults.push(figure.querySelector("figcaption b").textContent + ", with type of " + smallest + " px");
 				}
 				await figure.querySelector(".close").onclick();

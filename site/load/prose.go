@@ -49,7 +49,7 @@ func (b *Book) linkedPaths(doc *markup.Doc) (paths []string) {
 		add(link.Dest)
 	}
 	for _, d := range doc.Directives {
-		if d.Verb == "table" && len(d.Args) > 0 {
+		if (d.Verb == "table" || d.Verb == "chart") && len(d.Args) > 0 {
 			add(d.Args[0])
 		}
 	}

@@ -18,7 +18,7 @@ import (
 var KindDirective = ast.NewNodeKind("Directive")
 
 // A Directive is a line {{VERB ARG...}}, which stands for something kept in
-// another file. The children of a figure are its caption.
+// another file. The children of a figure or chart are its caption.
 type Directive struct {
 	ast.BaseBlock
 	At   diag.Pos
@@ -62,10 +62,11 @@ func (directiveParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.N
 	return n, parser.NoChildren
 }
 
-// Continue takes the lines below a figure, up to a blank one, as its caption.
+// Continue takes the lines below a figure or chart, up to a blank one, as its
+// caption.
 func (directiveParser) Continue(n ast.Node, r text.Reader, _ parser.Context) parser.State {
 	line, segment := r.PeekLine()
-	if n.(*Directive).Verb != "figure" || util.IsBlank(line) || opensDirective(line) {
+	if verb := n.(*Directive).Verb; verb != "figure" && verb != "chart" || util.IsBlank(line) || opensDirective(line) {
 		return parser.Close
 	}
 	n.Lines().Append(segment.TrimLeftSpace(r.Source()))

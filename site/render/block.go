@@ -38,7 +38,7 @@ func (p *prose) directive(n ast.Node, entering bool) {
 		p.pre(strings.TrimPrefix(path.Ext(block.Path), "."), block.Text)
 		p.printf("</div>\n")
 	case resolve.Table:
-		p.err = errors.Join(p.err, p.site.prose(p.page, p.site.Pages[block.Doc.Path], block.Node))
+		p.borrowed(block)
 	case resolve.Lab:
 		p.printf(`<div class="lab" data-lab="%s" hidden></div>`+"\n", block.ID)
 	case resolve.Core:
@@ -52,10 +52,21 @@ func (p *prose) directive(n ast.Node, entering bool) {
 	}
 }
 
-// figure writes a drawing, and opens or closes its caption.
+// borrowed writes another document's table.
+func (p *prose) borrowed(t resolve.Table) {
+	p.err = errors.Join(p.err, p.site.prose(p.page, p.site.Pages[t.Doc.Path], t.Node))
+}
+
+// figure writes a drawing, and opens or closes its caption. A chart's table
+// follows in a fold.
 func (p *prose) figure(f resolve.Figure, entering bool) {
 	if !entering {
 		p.printf("</figcaption></figure>\n")
+		if f.Data != nil {
+			p.printf(`<details class="data"><summary>The figures</summary>`)
+			p.borrowed(*f.Data)
+			p.printf("</details>\n")
+		}
 		return
 	}
 	name := fmt.Sprint(f.Number)

@@ -79,7 +79,7 @@ func (l *leaf) bind(main []byte) []byte {
 			l.retarget(tag)
 		case isUnprinted(tag):
 			main = afterElement(tag, main)
-		case starts(tag, `<details class="exercise"`):
+		case starts(tag, `<details class="exercise"`) || starts(tag, `<details class="data"`):
 			l.retarget(tag[:len(tag)-1])
 			l.out = append(l.out, " open>"...)
 		default:

@@ -50,7 +50,8 @@ type Text struct{ *textfile.File }
 // A Figure is a drawing. Its caption is in the directive.
 type Figure struct {
 	SVG    string
-	Number int // within its page, from 1
+	Number int    // within its page, from 1
+	Data   *Table // what it is drawn from, if it is a chart
 }
 
 // A Table is one that stands in another document.

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	extast "github.com/yuin/goldmark/extension/ast"
-
 	"example.com/looptolog/diagrams"
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/textfile"
@@ -35,6 +32,7 @@ var verbs = map[string]struct {
 	"file":     {"{{file PATH}}", 1, (*Page).file},
 	"figure":   {"{{figure PATH}} or {{figure KIND TRACE ARG...}}", math.MaxInt, (*Page).figure},
 	"table":    {"{{table FILE.md#heading}}", 1, (*Page).table},
+	"chart":    {`{{chart FILE.md#heading "WORK"...}}`, math.MaxInt, (*Page).chart},
 	"core":     {"{{core FILE.go...}}", math.MaxInt, (*Page).core},
 	"lab":      {"{{lab NAME.txt...}}", math.MaxInt, (*Page).lab},
 
@@ -153,27 +151,6 @@ func (p *Page) figure(d *markup.Directive) (Block, error) {
 		figure.SVG, err = diagrams.FromTrace(src, d.Args[0], d.Args[2:])
 	}
 	return figure, err
-}
-
-// table finds the first table in a section of another document.
-func (p *Page) table(d *markup.Directive) (Block, error) {
-	if _, err := p.follow(p.Path, d.Args[0]); err != nil {
-		return nil, err
-	}
-	to, _ := p.book.Address(p.Path, d.Args[0]) // follow has checked it
-	if doc := p.book.Docs[to.Path]; doc != nil && to.Fragment != "" {
-		heading, _ := doc.Heading(to.Fragment)
-		for n := heading.Node.NextSibling(); n != nil && n.Kind() != ast.KindHeading; n = n.NextSibling() {
-			if n.Kind() != extast.KindTable {
-				continue
-			}
-			if markup.HasFootnote(n) {
-				return nil, fmt.Errorf("the table in %s has a footnote, which cannot come with it", d.Args[0])
-			}
-			return Table{doc, n}, nil
-		}
-	}
-	return nil, fmt.Errorf("%s is not a section with a table in it", d.Args[0])
 }
 
 // core finds the files that a chapter calls its core.

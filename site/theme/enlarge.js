@@ -17,7 +17,7 @@
   for (const exhibit of exhibits) {
     const button = controls.button("enlarge", "Full screen", () => open(exhibit));
     (exhibit.querySelector(":scope > figcaption") ?? exhibit).prepend(button);
-    exhibit.querySelector(":scope > .scroll")?.addEventListener("click", event => {
+    exhibit.querySelector(":scope > .scroll:not(:has(.chart))")?.addEventListener("click", event => {
       if (!event.target.closest("a") && matchMedia("(max-width: 40rem)").matches) open(exhibit);
     });
   }

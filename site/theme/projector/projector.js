@@ -37,7 +37,7 @@ controls.project = exhibit => {
 
   const svg = exhibit.querySelector(":scope > .scroll > svg");
   const lines = svg?.querySelector("desc").textContent.split("\n") ?? [];
-  svg?.style.setProperty("--ratio", svg.viewBox.baseVal.width / svg.viewBox.baseVal.height);
+  if (svg?.hasAttribute("viewBox")) svg.style.setProperty("--ratio", svg.viewBox.baseVal.width / svg.viewBox.baseVal.height);
   if (lines.length > 1) {
     const last = lines.length - 1, count = element("span"), words = element("p", { role: "status" });
     let now;
