@@ -16,11 +16,11 @@ func (f *epollFile) setBuffers(in, out int) {
 // Descriptor returns the number of a file on epoll.
 func (e *endpoint) Descriptor() int { return int(e.file.(*epollFile).fd) }
 
-// JamEpoll has epoll refuse to add a file that is not in its set, as it does
-// when it has no room. It adds the file first, so the error is EEXIST.
+// JamEpoll has epoll refuse a file that has nothing under way, as it does when
+// it has no room. It adds the file behind its back, so the error is EEXIST.
 func (e *endpoint) JamEpoll() (undo func()) {
 	f := e.file.(*epollFile)
-	f.arm(0)
+	f.armed = 0
 	unix.EpollCtl(f.epoll.fd, unix.EPOLL_CTL_ADD, int(f.fd), new(unix.EpollEvent))
 	return func() { unix.EpollCtl(f.epoll.fd, unix.EPOLL_CTL_DEL, int(f.fd), nil) }
 }

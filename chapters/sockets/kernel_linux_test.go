@@ -55,17 +55,21 @@ func TestARefusalByEpollReachesTheOwner(t *testing.T) {
 		t.Error("the peer saw a clean end to a stream that was cut short")
 	}
 
-	l := must(w.Listen("echo", loopback, func(s *sockets.Socket, err error) { echo(s, err); failure.set(err) }))
-	l.Pause()
-	client := w.dial(l.Addr().String())
-	w.rests() // in which the listener leaves the set
-	undo := l.JamEpoll()
-	l.Resume()
+	var l *sockets.Listener
+	var undo func()
+	l = must(w.Listen("echo", loopback, func(s *sockets.Socket, err error) {
+		if echo(s, err); err != nil {
+			failure.set(err)
+		} else if undo == nil {
+			undo = l.JamEpoll() // between one accept and the next
+		}
+	}))
+	w.dial(l.Addr().String())
 	w.until("the listener's failure", failure.known)
 	w.is("the accept", failure.err, unix.EEXIST)
 	undo()
 	w.pass(time.Second)
-	w.ping(client)
+	w.ping(w.dial(l.Addr().String()))
 }
 
 // A child has a copy of every descriptor from its fork until its exec.
@@ -126,7 +130,6 @@ func TestWaitTakesAnyTimeout(t *testing.T) {
 			t.Errorf("a Wait of %v ended by itself", long)
 		}
 		<-woken
-		w.Wait(time.Nanosecond)
 	}
 }
 
