@@ -23,7 +23,7 @@ func (e *Exercise) Answer() ([]gosrc.Decl, error) {
 	}
 	var answer []gosrc.Decl
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
-		code, errCode := Code(e.book, dir)
+		code, errCode := e.Code(dir)
 		before, errBefore := code.With(starter).Package(dir)
 		after, errAfter := code.With(solution).Package(dir)
 		if err := cmp.Or(errCode, errBefore, errAfter); err != nil {

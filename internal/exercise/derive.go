@@ -3,7 +3,6 @@ package exercise
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -59,23 +58,6 @@ func (e *Exercise) Variant(name string) (gosrc.Files, error) {
 	return d.finish()
 }
 
-// Code returns the book's Go files in a folder, tests included.
-func Code(book fs.FS, dir string) (gosrc.Files, error) {
-	names, _ := fs.Glob(book, dir+"/*.go") // a bad pattern is no folder of the book
-	files := make(gosrc.Files)
-	for _, name := range names {
-		if strings.HasPrefix(path.Base(name), ".") {
-			continue
-		}
-		text, err := readText(book, name)
-		if err != nil {
-			return nil, err
-		}
-		files[name] = text
-	}
-	return files, nil
-}
-
 // A draft is the book's code while it is being changed.
 type draft struct {
 	*Exercise
@@ -94,7 +76,7 @@ func (e *Exercise) draft() *draft {
 func (d *draft) open(dir string) {
 	if !d.opened[dir] {
 		d.opened[dir] = true
-		files, err := Code(d.book, dir)
+		files, err := d.Code(dir)
 		d.problems.Add(diag.Pos{File: dir}, err)
 		d.original, d.code = d.original.With(files), d.code.With(files)
 	}
@@ -129,7 +111,7 @@ func (d *draft) apply(name string) {
 func (d *draft) read(name string) (file string, text []byte) {
 	if file = path.Join(d.Dir, name); slices.Contains(d.files, name) {
 		var err error
-		text, err = readText(d.book, file)
+		text, err = readText(d.book.FS, file)
 		d.problems.Add(diag.Pos{File: file}, err)
 	}
 	return file, text
@@ -166,9 +148,22 @@ func (d *draft) declare(name string) (declared []Name) {
 		return nil
 	}
 	d.imports = append(file.Imports(), d.imports...)
+	replaces := false
 	for _, decl := range file.Decls {
+		for _, symbol := range decl.Names {
+			old, err := d.code.Find(dir, symbol)
+			replaces = replaces || err == nil
+			// The piece may have gained the name since the extension was written.
+			if err == nil && name == "solution" {
+				d.problems.Addf(decl.Pos(), "%s already declares %s; give this one another name, or change that one with solution.diff", old.File.Path, symbol)
+			}
+		}
 		d.problems.Add(decl.Pos(), d.code.Put(path.Join(dir, d.ID+".go"), decl))
 		declared = append(declared, Name{Dir: dir, Name: decl.Names[0]})
+	}
+	// A right answer with a misspelt name would pass without ever being run.
+	if !replaces && name != "solution" && !slices.Contains(d.files, name+diffSuffix) {
+		d.problems.Addf(diag.Pos{File: file.Path}, "this replaces no declaration, so nothing would call it; is a name misspelt?")
 	}
 	return declared
 }

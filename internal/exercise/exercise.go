@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/textfile"
@@ -87,7 +88,7 @@ type Exercise struct {
 
 	Wrong, Right []string // the other answers, for [Exercise.Variant]
 
-	book    fs.FS
+	book    *Book
 	files   []string // what its folder holds
 	afterAt diag.Pos
 }
@@ -96,6 +97,8 @@ type Exercise struct {
 type Book struct {
 	FS        fs.FS
 	Exercises []*Exercise
+
+	folders sync.Map // of [Exercise.Code], by path
 }
 
 var (
@@ -145,7 +148,7 @@ func (b *Book) loadChapter(dir string, seen map[string]bool, problems *diag.List
 		case seen[name[2]]:
 			problems.Addf(at, "an earlier exercise has the id %s", name[2])
 		default:
-			e := &Exercise{ID: name[2], Chapter: path.Base(path.Dir(dir)), Dir: at.File, book: b.FS}
+			e := &Exercise{ID: name[2], Chapter: path.Base(path.Dir(dir)), Dir: at.File, book: b}
 			e.Number, _ = strconv.Atoi(name[1])
 			seen[e.ID] = true
 			faults := slices.Concat(e.readREADME(), e.readFolder())
@@ -167,15 +170,17 @@ func (b *Book) Find(id string) (*Exercise, error) {
 		ids = append(ids, e.ID)
 	}
 	hint := diag.Hint(id, slices.Values(ids))
-	if i := slices.IndexFunc(ids, func(s string) bool { return strings.Contains(s, id) }); hint == "" && i >= 0 {
-		hint = fmt.Sprintf("; did you mean %q?", ids[i])
+	for _, e := range b.Exercises {
+		if hint == "" && (e.Chapter == id || strings.Contains(e.ID, id)) {
+			hint = fmt.Sprintf("; did you mean %q?", e.ID)
+		}
 	}
-	return nil, fmt.Errorf("there is no exercise %q%s", id, hint)
+	return nil, fmt.Errorf("there is no exercise %.80q%s", id, hint)
 }
 
 // readFolder lists the exercise's files, and checks them against its kind.
 func (e *Exercise) readFolder() (problems diag.List) {
-	entries, err := fs.ReadDir(e.book, e.Dir)
+	entries, err := fs.ReadDir(e.book.FS, e.Dir)
 	here := diag.Pos{File: e.Dir}
 	problems.Add(here, err)
 	changed := false

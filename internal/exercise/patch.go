@@ -1,6 +1,7 @@
 package exercise
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,6 +51,9 @@ func (d *draft) hunk(symbol string, body []string, at diag.Pos) error {
 		if line[0] != '-' {
 			after = append(after, line[1:])
 		}
+	}
+	if slices.EqualFunc(before, after, gosrc.SameLine) {
+		return errors.New("this hunk changes nothing")
 	}
 	decl, err := d.find(d.name(symbol, d.Edit[0].Dir, at))
 	if err != nil {

@@ -23,14 +23,14 @@ var (
 func (e *Exercise) readREADME() (problems diag.List) {
 	file := path.Join(e.Dir, "README.md")
 	at := func(index int) diag.Pos { return diag.Pos{File: file, Line: index + 1} }
-	text, err := readText(e.book, file)
+	text, err := readText(e.book.FS, file)
 	if err != nil {
 		problems.Add(diag.Pos{File: file}, err)
 		return problems
 	}
 	lines := strings.Split(string(text), "\n")
 	title, ok := strings.CutPrefix(lines[0], "# ")
-	if e.Title = strings.TrimSpace(title); !ok {
+	if e.Title = strings.TrimSpace(title); !ok || e.Title == "" {
 		problems.Addf(at(0), `begin with a title, as in "# Fire timers in order"`)
 	}
 
@@ -79,7 +79,9 @@ func (e *Exercise) set(key, value string, at diag.Pos) (err error) {
 		}
 	case "trains":
 		for concept := range strings.SplitSeq(value, ",") {
-			e.Trains = append(e.Trains, strings.TrimSpace(concept))
+			if concept = strings.TrimSpace(concept); concept != "" {
+				e.Trains = append(e.Trains, concept)
+			}
 		}
 	case "edit":
 		for _, word := range words {
@@ -106,7 +108,7 @@ func (e *Exercise) set(key, value string, at diag.Pos) (err error) {
 		e.Concurrent = value == "yes"
 	case "scenario":
 		e.Scenario = value
-		if _, err := fs.Stat(e.book, e.Script()); err != nil {
+		if _, err := fs.Stat(e.book.FS, e.Script()); err != nil {
 			return fmt.Errorf("there is no scenario %s/testdata/%s.txt", e.chapterDir(), value)
 		}
 	}
@@ -135,35 +137,45 @@ func (e *Exercise) name(word, dir string, at diag.Pos) Name {
 
 // readSections divides what follows the header, which starts at a place.
 func (e *Exercise) readSections(lines []string, at diag.Pos) (problems diag.List) {
-	section, fenced := &e.Task, false
+	place := func(i int) diag.Pos { return diag.Pos{File: at.File, Line: at.Line + i} }
+	var headings []int
+	fence := -1 // the line that opened one
 	for i, line := range lines {
-		here := diag.Pos{File: at.File, Line: at.Line + i}
-		fenced = fenced != strings.HasPrefix(line, "```")
-		switch heading := strings.TrimSpace(line); {
-		case fenced || !strings.HasPrefix(line, "## "):
-			if section.Text == "" {
-				section.At = here
-			}
-			if section.Text != "" || heading != "" {
-				section.Text += line + "\n"
-			}
-		case heading == "## Hint":
-			e.Hints = append(e.Hints, Prose{At: here})
-			section = &e.Hints[len(e.Hints)-1]
-		case heading == "## Solution":
-			section = &e.Explanation
-		case heading == "## Stuck":
-			section = &e.Stuck
-		default:
-			problems.Addf(here, "the sections are Hint, Solution and Stuck; use ### for a heading of your own")
+		switch {
+		case strings.HasPrefix(line, "```") && fence < 0:
+			fence = i
+		case strings.HasPrefix(line, "```"):
+			fence = -1
+		case strings.HasPrefix(line, "## ") && fence < 0:
+			headings = append(headings, i)
 		}
 	}
-	for _, p := range []*Prose{&e.Task, &e.Explanation, &e.Stuck} {
-		p.Text = strings.TrimRight(p.Text, "\n")
+	if fence >= 0 {
+		problems.Addf(place(fence), "this fence is never closed")
+		return problems
 	}
-	for i := range e.Hints {
-		if e.Hints[i].Text = strings.TrimRight(e.Hints[i].Text, "\n"); e.Hints[i].Text == "" {
-			problems.Addf(e.Hints[i].At, "this hint is empty")
+	prose := func(from, to int) Prose {
+		for from < to && strings.TrimSpace(lines[from]) == "" {
+			from++
+		}
+		return Prose{strings.TrimRight(strings.Join(lines[from:to], "\n"), "\n"), place(from)}
+	}
+
+	ends := append(headings, len(lines))
+	e.Task = prose(0, ends[0])
+	single := map[string]*Prose{"## Solution": &e.Explanation, "## Stuck": &e.Stuck}
+	for n, i := range headings {
+		switch heading, p := strings.TrimSpace(lines[i]), prose(i+1, ends[n+1]); {
+		case heading == "## Hint":
+			if e.Hints = append(e.Hints, p); p.Text == "" {
+				problems.Addf(place(i), "this hint is empty")
+			}
+		case single[heading] == nil:
+			problems.Addf(place(i), "the sections are Hint, Solution and Stuck; use ### for a heading of your own")
+		case single[heading].Text != "":
+			problems.Addf(place(i), "%s is given twice", heading)
+		default:
+			*single[heading] = p
 		}
 	}
 	if e.Task.Text == "" || len(e.Hints) < 3 || e.Explanation.Text == "" {

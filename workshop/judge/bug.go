@@ -49,7 +49,7 @@ func RecordBug(ctx context.Context, book fs.FS, e *exercise.Exercise) (string, e
 	if err != nil {
 		return "", err
 	}
-	a, lab := newAssembly(book, starter), path.Join("chapters", e.Chapter, "lab")
+	a, lab := newAssembly(book, e, starter), path.Join("chapters", e.Chapter, "lab")
 	a.take(lab)
 	a.copy(e.Script())
 	a.Files["recorder/main.go"] = fmt.Appendf(nil, recorder, a.Path+"/"+lab, a.Path+"/internal/scenario", e.Script())

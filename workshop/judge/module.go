@@ -40,7 +40,7 @@ type Module struct {
 // tests, with the tests that it selects and no others, and what those import.
 // A change that is nil deletes its file.
 func Assemble(book fs.FS, e *exercise.Exercise, changes gosrc.Files) (*Module, error) {
-	a := newAssembly(book, changes)
+	a := newAssembly(book, e, changes)
 	for _, selector := range e.Tests {
 		a.choose(selector)
 	}
@@ -66,14 +66,15 @@ func Assemble(book fs.FS, e *exercise.Exercise, changes gosrc.Files) (*Module, e
 type assembly struct {
 	Module
 	book     fs.FS
+	exercise *exercise.Exercise
 	changes  gosrc.Files
 	taken    map[string]bool
 	problems diag.List
 }
 
 // newAssembly returns a module that has no package yet.
-func newAssembly(book fs.FS, changes gosrc.Files) *assembly {
-	a := &assembly{book: book, changes: changes, taken: make(map[string]bool)}
+func newAssembly(book fs.FS, e *exercise.Exercise, changes gosrc.Files) *assembly {
+	a := &assembly{book: book, exercise: e, changes: changes, taken: make(map[string]bool)}
 	a.Files = make(gosrc.Files)
 	a.copy("go.mod")
 	a.copy("go.sum")
@@ -94,7 +95,7 @@ func (a *assembly) copy(top string) {
 
 // folder returns the Go files of a folder, as changed.
 func (a *assembly) folder(dir string) gosrc.Files {
-	files, err := exercise.Code(a.book, dir)
+	files, err := a.exercise.Code(dir)
 	a.problems.Add(diag.Pos{File: dir}, err)
 	files = files.With(a.changes)
 	return files.Only(func(name string) bool { return path.Dir(name) == dir && files[name] != nil })

@@ -56,7 +56,7 @@ func Prepare(book fs.FS, e *exercise.Exercise, earlier []carry.Change) (*Handout
 	*w = Workspace{Format: format, ID: e.ID, Fixed: h.fixed.Paths(), Given: module.Files.Only(theirs)}
 	w.Edition = Digest(h.fixed.With(w.Given))
 	for dir := range dirs {
-		code, err := exercise.Code(book, dir)
+		code, err := e.Code(dir)
 		if err != nil {
 			return nil, err
 		}
