@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,7 +66,7 @@ func (s *session) check(ctx context.Context, e *exercise.Exercise) error {
 			return s.path(w.Dir(), at)
 		}))
 		s.sayf("\nFor a hint: %s hint %s", s.program, e.ID)
-		return errUnsolved
+		return errReported
 	}
 	s.sayf("Solved: %s.\nTo compare it with the book's answer: %s diff %s", e.Title, s.program, e.ID)
 	s.adviseRun(e)
@@ -103,8 +104,8 @@ func (s *session) try(ctx context.Context, e *exercise.Exercise, work gosrc.File
 	}
 	changes := starter.With(nil)
 	for name := range given.Files.Only(gosrc.IsCode) { // a file that was deleted stays so
-		dir := filepath.Dir(name)
-		if starter[name] != nil || slices.ContainsFunc(e.Edit, func(n exercise.Name) bool { return filepath.Clean(n.Dir) == dir }) {
+		dir := path.Dir(name)
+		if starter[name] != nil || slices.ContainsFunc(e.Edit, func(n exercise.Name) bool { return n.Dir == dir }) {
 			changes[name] = nil
 		}
 	}
@@ -113,9 +114,8 @@ func (s *session) try(ctx context.Context, e *exercise.Exercise, work gosrc.File
 	if err := cmp.Or(errAnswer, errReference); err != nil {
 		return judge.Verdict{}, err
 	}
-	cache := filepath.Join(s.shelf, ".cache")
 	trial := &judge.Trial{Module: answer, Race: race, Compiling: s.compiling}
-	trial.Reference = &judge.Trial{Module: reference, Race: race, Binaries: filepath.Join(cache, e.ID)}
+	trial.Reference = &judge.Trial{Module: reference, Race: race, Binaries: s.cached(e.ID)}
 	defer trial.Close()
 	defer trial.Reference.Close()
 	return trial.Run(ctx)

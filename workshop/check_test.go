@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"example.com/looptolog"
+	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/workshop"
 )
 
@@ -25,7 +26,7 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 		{"Endless loop", "runtime", "for { runtime.Gosched() }", at + ": Add is still running"},
 		{"Endless loop", "", "for {}", ": Add is still running"}, // its two instructions are on two lines
 		{"Endless loop", "time", "if a > 999 { time.Sleep(time.Hour) }; return Add(a+1, b)", "call itself without end"},
-		{"Print flood", "fmt", `for { fmt.Printf("again%999s\n", "") }`, "again"},
+		{"Print flood", "fmt", `for { fmt.Printf("again%999s\n", "") }`, at + ": for { fmt.Printf("},
 		{"Goroutine leak", "", "go func() { <-make(chan int) }(); return a + b", at + ": Add.func1 waits to receive"},
 		{"Data race", "", "c := make(chan int); go func() { a++; close(c) }(); a--; <-c; return a + b", at + ": Add.func1: "},
 		{"Compile error", "", "return c", at + ":9: undefined: c"},
@@ -43,6 +44,33 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 				t.Errorf("the verdict is %d bytes, want a few lines", len(out))
 			}
 		})
+	}
+}
+
+func TestOnlyTheFirstOfSomeLongComplaintsIsShown(t *testing.T) {
+	t.Parallel()
+	s := newStudent(t)
+	s.publish("chapters/sum/sum_test.go", `package sum; import "testing"
+		func TestAdd(t *testing.T) { t.Error("first\nin two lines"); t.Error("short"); t.Errorf("%300s", "long") }`)
+	s.run("start add", 0)
+	s.save(sumFile, code)
+	if out := s.run("check add", 1, "first", "in two lines", "short"); strings.Contains(out, "long") {
+		t.Errorf("a long complaint buries the first:\n%s", out)
+	}
+}
+
+func TestAFileOverTheLimitIsRefusedAndKept(t *testing.T) {
+	t.Parallel()
+	s := newStudent(t)
+	s.run("start add", 0)
+	full := code + strings.Repeat("\n", textfile.MaxSize-len(code))
+	s.save(sumFile, full)
+	s.run("diff add", 0, "is the same as the book's")
+	s.save(sumFile, full+"\n")
+	s.run("check add", 1, "sum.go is larger than 1 MiB")
+	s.run("reset add", 0)
+	if s.read("workspace/saved/add.1/chapters/sum/sum.go") != full+"\n" {
+		t.Error("reset did not save the file as it was")
 	}
 }
 

@@ -2,7 +2,6 @@ package workshop
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/version"
 	"net"
@@ -26,10 +25,7 @@ type checkup struct {
 
 // doctor checks a laptop and fills its build cache. It stops at the first fault,
 // since most checks rest on those before them.
-func (s *session) doctor(ctx context.Context, args []string) error {
-	if len(args) > 0 {
-		return usageError{errors.New("doctor takes no arguments")}
-	}
+func (s *session) doctor(ctx context.Context, _ []string) error {
 	c := &checkup{session: s}
 	defer func() { c.scratch.Close() }()
 	for _, check := range []struct {
@@ -51,7 +47,7 @@ func (s *session) doctor(ctx context.Context, args []string) error {
 		}
 		if err != nil {
 			s.sayf("%-9s %v\n\nNot ready: %s.", check.name, err, check.remedy)
-			return errUnsolved
+			return errReported
 		}
 		s.sayf("%-9s %s", check.name, finding)
 	}

@@ -1,9 +1,7 @@
 package workshop
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,6 +15,7 @@ import (
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/exercise"
 	"example.com/looptolog/internal/gosrc"
+	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/workshop/judge"
 	"example.com/looptolog/workshop/plan"
 )
@@ -38,11 +37,11 @@ func (s *session) course() []*exercise.Exercise {
 
 // followPlan reads the chosen plan afresh, so that an edit counts at once.
 func (s *session) followPlan() error {
-	choice, err := os.ReadFile(filepath.Join(s.shelf, choiceFile))
+	choice, err := textfile.ReadFile(filepath.Join(s.shelf, choiceFile))
 	if err != nil {
 		return nil // none has been chosen
 	}
-	if s.plan, err = s.readPlan(string(choice)); err != nil {
+	if s.plan, err = s.readPlan(strings.TrimSuffix(string(choice), "\n")); err != nil {
 		return fmt.Errorf("%w\nMend the plan, or go on without one: %s plan %s", err, s.program, noPlan)
 	}
 	return nil
@@ -76,12 +75,10 @@ func (s *session) readPlan(choice string) (plan.Plan, error) {
 // choosePlan chooses a plan if one is named, and shows the timetable.
 func (s *session) choosePlan(_ context.Context, args []string) (err error) {
 	names := s.planNames()
-	if len(args) > 1 {
-		return usageError{errors.New("name one plan")}
-	}
-	for _, choice := range args {
+	if len(args) > 0 {
+		choice := args[0]
 		if !slices.Contains(names, choice) {
-			if _, err := os.Stat(s.absolute(choice)); err != nil {
+			if info, err := os.Stat(s.absolute(choice)); err != nil || !info.Mode().IsRegular() {
 				return usageError{fmt.Errorf("%q is neither a file nor one of %s%s", choice, strings.Join(names, ", "), diag.Hint(choice, slices.Values(names)))}
 			}
 			choice = s.absolute(choice)
@@ -113,7 +110,7 @@ func (s *session) timetable() error {
 			if e := step.Exercise; e != nil {
 				what, state = e.ID, s.progress(e)
 			}
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%d min\t%s\n", now.Format(plan.Clock), what, state, step.Minutes, cmp.Or(step.Title, "-"))
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%d min\t%s\n", now.Format(plan.Clock), what, state, step.Minutes, step.Title)
 			now = now.Add(time.Duration(step.Minutes) * time.Minute)
 		}
 		fmt.Fprintf(table, "  %s  end\n", now.Format(plan.Clock))

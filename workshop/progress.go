@@ -85,10 +85,7 @@ func (s *session) next() *exercise.Exercise {
 }
 
 // list prints a line for each exercise.
-func (s *session) list(_ context.Context, args []string) error {
-	if len(args) > 0 {
-		return usageError{errors.New("list takes no arguments")}
-	}
+func (s *session) list(context.Context, []string) error {
 	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)
 	for _, e := range s.course() {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d min\t%s\n", e.ID, s.progress(e), e.Chapter, e.Kind, e.Label, e.Minutes, e.Title)
@@ -106,11 +103,10 @@ func (s *session) current() *exercise.Exercise {
 
 // advise says what to do next.
 func (s *session) advise(context.Context, []string) error {
-	done := s.answers(s.course())
+	done := slices.DeleteFunc(slices.Clone(s.course()), func(e *exercise.Exercise) bool { return s.progress(e) != solved })
 	s.sayf("You have solved %d of %d exercises.", len(done), len(s.course()))
 	if len(done) > 0 {
-		last, _ := s.book.Find(done[len(done)-1].Name)
-		s.adviseRun(last)
+		s.adviseRun(done[len(done)-1])
 	}
 	if e := s.current(); e != nil {
 		verb := "start"

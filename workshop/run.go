@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,24 +14,36 @@ import (
 	"example.com/looptolog/workshop/kit"
 )
 
-// jobd returns where the student's server is built.
-func (s *session) jobd() string { return filepath.Join(s.shelf, ".cache", "jobd.exe") }
-
 // run builds jobd from the student's answers, and becomes it.
 func (s *session) run(ctx context.Context, args []string) error {
 	source, err := kit.Server(s.book.FS)
 	if err != nil {
 		return err
 	}
-	b := blend{source: source, binary: s.jobd(), leftOut: make(map[string]string)}
+	b := blend{source: source, binary: s.cached("jobd.exe"), leftOut: make(map[string]string)}
 	done := s.compiling()
 	err = b.make(ctx, s.answers(byPrecedence(s.book.Exercises)))
 	if done(); err != nil {
 		return err
 	}
 	s.credit(&b)
-	s.sayf("Ctrl+C stops jobd. For some work, run in another terminal: %s load\n", s.program)
+	s.sayf("Ctrl+C stops jobd. For some work, run in another terminal: %s load%s\n", s.program, portIn(args))
 	return become(b.binary, append([]string{"-data", s.path(s.shelf, "jobd-data")}, args...))
+}
+
+// listenFlag matches jobd's flag for its address, and the port in that.
+var listenFlag = regexp.MustCompile(`-listen[ =](?:\S*:)?(\d+)(?: |$)`)
+
+// portIn returns what load has to be told, if jobd's flags name a port.
+func portIn(flags []string) string {
+	switch m := listenFlag.FindStringSubmatch(strings.Join(flags, " ")); {
+	case m == nil:
+		return ""
+	case m[1] == "0": // jobd will choose one, and say which
+		return " PORT"
+	default:
+		return " " + m[1]
+	}
 }
 
 // byPrecedence orders exercises so that of two answers that clash, the one that

@@ -71,7 +71,7 @@ func TestRunKeepsWhatGoesTogetherAndNamesTheRest(t *testing.T) {
 		t.Helper()
 		self, err := os.Executable()
 		s.must(err)
-		cmd := exec.Command(self, "run", "-h")
+		cmd := exec.Command(self, "run", "-listen", "8080")
 		cmd.Dir, cmd.Env = s.dir, append(os.Environ(), asCommand+"=1")
 		out, _ := cmd.CombinedOutput()
 		if s.holds(filepath.ToSlash(string(out)), wants...); cmd.ProcessState.ExitCode() != 7 {
@@ -83,7 +83,7 @@ func TestRunKeepsWhatGoesTogetherAndNamesTheRest(t *testing.T) {
 	// This Add passes its test, and shows in jobd's output.
 	mine := answer("", "return min(a+b, most)") + "\nconst most = 42\n"
 	s.save(sumFile, mine)
-	run("sum        the book's", "add: it has not passed", "jobd 100 [-data workspace/jobd-data -h]")
+	run("sum        the book's", "add: it has not passed", "load 8080", "jobd 100 [-data workspace/jobd-data -listen 8080]")
 
 	s.run("check add", 0)
 	twice := strings.Replace(code, "Add(a, a)", "min(2*a, most)", 1) + "\nconst most = 9\n"
@@ -104,6 +104,9 @@ func TestPackHoldsOnlyTheBookAndReplacesNothing(t *testing.T) {
 		s.publish(name, "private")
 	}
 	s.run("pack", 2)
+	s.publish("plans/mine.txt", "day 9:00\nexercise ad\n")
+	s.run("pack room", 1, "plans/mine.txt:2: ", "before packing")
+	delete(s.book, "plans/mine.txt")
 	s.run("pack room", 0)
 	s.read("room/site/public/index.html")
 	s.read("room/modules/go.uber.org/goleak/LICENSE")
@@ -161,6 +164,6 @@ func TestLoadReportsAJobThatDied(t *testing.T) {
 	}))
 	defer server.Close()
 	_, port, _ := net.SplitHostPort(server.Listener.Addr().String())
-	s.run("load "+port, 1, "gave up on the job a-1-0")
+	s.run("load "+port, 1, `gave up on the job "a-1-0"`)
 	s.run("load many", 2, "port")
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/exercise"
 	"example.com/looptolog/workshop/judge"
 )
@@ -23,10 +24,13 @@ func (s *session) verify(ctx context.Context, names []string) error {
 	}
 	recording := slices.Contains(names, "-record")
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "-record" })
+	var known []string
+	for _, e := range s.book.Exercises {
+		known = append(known, e.ID, e.Chapter)
+	}
 	for _, name := range names {
-		isChapter := slices.ContainsFunc(s.book.Exercises, func(e *exercise.Exercise) bool { return e.Chapter == name })
-		if _, err := s.book.Find(name); err != nil && !isChapter {
-			return err
+		if !slices.Contains(known, name) {
+			return usageError{fmt.Errorf("there is no exercise or chapter %q%s", name, diag.Hint(name, slices.Values(known)))}
 		}
 	}
 	queue := make(chan *exercise.Exercise, len(s.book.Exercises))

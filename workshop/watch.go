@@ -1,6 +1,7 @@
 package workshop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -29,11 +30,11 @@ func (s *session) watchFrom(ctx context.Context, e *exercise.Exercise) error {
 		}
 		for s.sayf(""); ; s.sayf("\n-- %s, %s", e.ID, time.Now().Format(time.TimeOnly)) {
 			checked := s.snapshot(e)
-			err := s.check(ctx, e)
+			err := s.checkAfresh(ctx, e.ID)
 			if err == nil {
 				break
 			}
-			if !errors.Is(err, errUnsolved) && ctx.Err() == nil {
+			if !errors.Is(err, errReported) && ctx.Err() == nil {
 				s.sayf("%v", err)
 			}
 			s.sayf("Waiting for you to save. Ctrl+C stops.")
@@ -45,6 +46,15 @@ func (s *session) watchFrom(ctx context.Context, e *exercise.Exercise) error {
 	}
 	s.sayf("There are no more exercises to do.")
 	return nil
+}
+
+// checkAfresh reads the book and the plan again, as a new command would, since
+// either may have changed in the hours that a watch lasts.
+func (s *session) checkAfresh(ctx context.Context, id string) error {
+	if err := cmp.Or(s.read(s.book.FS), s.followPlan()); err != nil {
+		return err
+	}
+	return onExercise((*session).check)(s, ctx, []string{id})
 }
 
 // snapshot returns something that changes whenever the student's code does.

@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"example.com/looptolog"
 	"example.com/looptolog/workshop"
 )
 
@@ -51,11 +54,40 @@ func TestFromStartToSolved(t *testing.T) {
 	s.run("start", 0, "    sum/sum.go:4: Add")
 }
 
+func TestEveryCommandHasHelpAndIsInTheManual(t *testing.T) {
+	s := newStudent(t)
+	manual, err := fs.ReadFile(looptolog.Book, "docs/workshop.md")
+	s.must(err)
+	s.book = nil // help needs no book
+	usage := s.run("help", 0)
+	s.run("-h", 0, usage)
+	names := regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(usage, -1)
+	if len(names) == 0 {
+		t.Fatalf("the help names no command:\n%s", usage)
+	}
+	for _, m := range names {
+		help := s.run("help "+m[1], 0, "usage: workshop "+m[1])
+		s.run(m[1]+" -h", 0, help)
+		s.holds(string(manual), "| `"+m[1])
+		if long := regexp.MustCompile(`.{81,}`).FindString(usage + help); long != "" {
+			t.Errorf("this line of help is wider than a terminal: %s", long)
+		}
+	}
+}
+
 func TestMistakesOnTheCommandLine(t *testing.T) {
 	s := newStudent(t)
-	s.run("-h", 0, "usage:")
 	s.run("chekc add", 2, `did you mean "check"?`)
-	s.run("start twcie", 2, `did you mean "twice"?`)
+	s.run("help chekc", 2, `did you mean "check"?`)
+	s.run("--list", 2, `did you mean "list"?`)
+	s.run("status", 2, "usage:")
+	s.run("start twcie", 2, `did you mean "twice"?`, "workshop list")
+	s.run("start sum", 2, `did you mean "add"?`)
+	s.run("verify smu", 2, `did you mean "sum"?`)
+	s.run("verify -recrod", 2, `does not take "-recrod"`, "[-record]")
+	s.run("start add twice", 2, `does not take "twice"`, "usage: workshop start ID")
+	s.run("list all", 2, `does not take "all"`)
+	s.run("load 0", 2, "port")
 	s.run("check", 2, "name one exercise")
 	s.must(os.MkdirAll(filepath.Join(s.dir, "workspace/add"), 0o777))
 	s.run("start add", 1, "move the folder aside")
@@ -118,11 +150,12 @@ func TestWatchChecksEachSaveAndMovesOn(t *testing.T) {
 	for lines := bufio.NewScanner(r); lines.Scan(); {
 		said += lines.Text() + "\n"
 		if waiting := strings.HasPrefix(lines.Text(), "Waiting"); waiting && len(saves) > 0 {
+			s.publish("chapters/sum/sum_test.go", strings.Replace(tests, "2+3 is", "2+3 makes", 1))
 			s.save(sumFile, saves[0])
 			saves = saves[1:]
 		} else if waiting {
 			interrupt()
 		}
 	}
-	s.holds(said, "Add is still empty", "2+3 is 0", "Solved: Add up", "Twice is still empty")
+	s.holds(said, "Add is still empty", "The book has changed", "2+3 makes 0", "Solved: Add up", "Twice is still empty")
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"unicode"
 
 	"example.com/looptolog/internal/exercise"
+	"example.com/looptolog/internal/gosrc"
 )
 
 // An Outcome is the way in which a trial ended.
@@ -97,11 +99,11 @@ func (t *Trial) read(test Test, out string, err error) Verdict {
 	case strings.Contains(cause, "stack overflow"):
 		v.Outcome, v.Details = Panic, append([]string{"stack overflow: a function calls itself without end"}, t.trail(dump)...)
 	case errors.Is(err, errFlood) && dump == "":
-		v.Outcome, v.Details = Flood, said[:min(len(said), 3)]
+		v.Outcome, v.Details = Flood, append(t.prints(), said[:min(len(said), 3)]...)
 	case strings.Contains(cause, "main bubble goroutine has exited") && !slices.ContainsFunc(said, isLogged):
 		v.Outcome, v.Details = Leak, t.waits(t.goroutines(dump))
 	case strings.Contains(cause, "main bubble goroutine has exited"):
-		v.Outcome, v.Details = Wrong, said // a test that gave up left them behind
+		v.Outcome, v.Details = Wrong, opening(said) // a test that gave up left them behind
 	case timedOut(out, err) || strings.Contains(cause, "deadlock"):
 		all := t.goroutines(dump)
 		v.Outcome, v.Details = Deadlock, t.waits(all)
@@ -116,10 +118,7 @@ func (t *Trial) read(test Test, out string, err error) Verdict {
 		cause, _, _ = strings.Cut(cause, " [recovered")
 		v.Outcome, v.Details = Panic, slices.Concat([]string{cause}, t.trail(dump), said)
 	case failedTest.MatchString(out):
-		v.Outcome, v.Details = Wrong, said
-		if first := slices.IndexFunc(said, isLogged); first > 3 {
-			v.Details = said[first-3:] // the student's own prints must not bury it
-		}
+		v.Outcome, v.Details = Wrong, opening(said)
 	case strings.Contains(out, "found unexpected goroutines"):
 		v.Outcome, v.Details = Leak, t.waits(t.goroutines(out))
 	case strings.Contains(out, "--- SKIP: "+test.Name+" ("):
@@ -133,6 +132,41 @@ func (t *Trial) read(test Test, out string, err error) Verdict {
 
 // isLogged reports whether a line of said is a message of a test's.
 var isLogged = regexp.MustCompile(`^\S+\.(go:\d+|txt): `).MatchString
+
+// opening returns a test's first complaint, and those after it while they are
+// short, since they mostly follow from the first. Of the student's own prints,
+// which must not bury it, it keeps the last few.
+func opening(said []string) []string {
+	const room = 300 // bytes
+	first := slices.IndexFunc(said, isLogged)
+	if first < 0 {
+		return said
+	}
+	end, size := first, 0
+	for i := first; i < len(said) && (end == first || size <= room); i++ {
+		size += len(said[i])
+		if whole := i+1 == len(said) || isLogged(said[i+1]); whole && (end == first || size <= room) {
+			end = i + 1
+		}
+	}
+	return said[max(0, first-3):end]
+}
+
+// printing matches a line of code that prints.
+var printing = regexp.MustCompile(`\b((F?[Pp]rint(f|ln)?|slog\.\w+)\(|os\.Std(out|err)\b)`)
+
+// prints lists the lines that print, and that the solution lacks. A program that
+// is stopped for flooding leaves no stack to say which of them it was in.
+func (t *Trial) prints() (lines []string) {
+	for _, name := range t.Files.Only(gosrc.IsCode).Paths() {
+		for i, line := range strings.Split(string(t.Files[name]), "\n") {
+			if code, _, _ := strings.Cut(line, "//"); printing.MatchString(code) && t.Reference != nil && !bytes.Contains(t.Reference.Files[name], []byte(line)) {
+				lines = append(lines, fmt.Sprintf("%s:%d: %s", name, i+1, strings.TrimSpace(line)))
+			}
+		}
+	}
+	return lines
+}
 
 // said returns what a test printed, with the whole path in each place.
 func (t *Trial) said(test Test, out string) (lines []string) {

@@ -3,7 +3,6 @@ package kit
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,9 +26,12 @@ var vendored = regexp.MustCompile(`(?m)^# (\S+) v.*\n## (?:explicit)?(?:; )?(?:g
 // Pack writes the book, its modules and its site to a folder that is new or
 // empty. It writes nothing there until all three are ready.
 func Pack(ctx context.Context, book fs.FS, dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil { // now, and not after a minute's work
+		return err
+	}
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty, and pack replaces nothing; name a new folder", dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	} else if err != nil {
 		return err
 	}
 	files, err := Source(book)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/exercise"
@@ -28,8 +29,12 @@ const (
 // Clock is the layout of a time of day.
 const Clock = "15:04"
 
-// maxMinutes is the length of the longest step.
-const maxMinutes = 24 * 60
+const (
+	// maxMinutes is the length of the longest step.
+	maxMinutes = 24 * 60
+	// maxFaults is enough to show that a file is no plan at all.
+	maxFaults = 10
+)
 
 var words = []string{"day", string(Exercise), string(Talk), string(Break), string(Slack), string(Run)}
 
@@ -50,7 +55,7 @@ type Day struct {
 // A Plan is some days. It has at least one exercise, and none twice.
 type Plan []Day
 
-// Read reads the plan in a file. Its error lists every fault.
+// Read reads the plan in a file. Its error lists the first faults.
 func Read(name string, r io.Reader, book *exercise.Book) (Plan, error) {
 	text, err := textfile.Read(name, r)
 	if err != nil {
@@ -58,7 +63,10 @@ func Read(name string, r io.Reader, book *exercise.Book) (Plan, error) {
 	}
 	p := parser{book: book, at: diag.Pos{File: name}, seen: make(map[*exercise.Exercise]int)}
 	for line := range strings.Lines(string(text)) {
-		p.at.Line++
+		if p.at.Line++; len(p.problems) >= maxFaults {
+			p.problems.Addf(p.at, "the rest was not read, after so many mistakes")
+			break
+		}
 		fields := strings.Fields(line)
 		if i := slices.IndexFunc(fields, func(word string) bool { return word[0] == '#' }); i >= 0 {
 			fields = fields[:i]
@@ -89,7 +97,7 @@ type parser struct {
 func (p *parser) line(word string, rest []string) {
 	switch {
 	case !slices.Contains(words, word):
-		p.problems.Addf(p.at, "a line starts with one of %s, not %q%s", strings.Join(words, ", "), word, diag.Hint(word, slices.Values(words)))
+		p.problems.Addf(p.at, "a line starts with one of %s, not %.80q%s", strings.Join(words, ", "), word, diag.Hint(word, slices.Values(words)))
 	case word == "day":
 		start, err := time.Parse(Clock, strings.Join(rest, " "))
 		if err != nil {
@@ -103,6 +111,8 @@ func (p *parser) line(word string, rest []string) {
 		p.problems.Addf(p.at, `%s needs more, as in "exercise zero" or "break 15"`, word)
 	case Kind(word) == Exercise:
 		p.exercise(rest[0], rest[1:])
+	case strings.ContainsFunc(strings.Join(rest, ""), unicode.IsControl):
+		p.problems.Addf(p.at, "this line has a control character, which a terminal would obey")
 	default:
 		p.add(Step{Kind: Kind(word), Minutes: p.minutes(rest[0]), Title: strings.Join(rest[1:], " ")})
 	}
@@ -130,7 +140,7 @@ func (p *parser) exercise(id string, rest []string) {
 func (p *parser) minutes(text string) int {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 1 || n > maxMinutes {
-		p.problems.Addf(p.at, "want a number of minutes from 1 to %d, not %q", maxMinutes, text)
+		p.problems.Addf(p.at, "want a number of minutes from 1 to %d, not %.80q", maxMinutes, text)
 	}
 	return n
 }

@@ -1,16 +1,19 @@
 package plan_test
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"example.com/looptolog"
 	"example.com/looptolog/internal/exercise"
 	"example.com/looptolog/workshop/plan"
 )
 
-func load(t *testing.T) *exercise.Book {
+func load(t testing.TB) *exercise.Book {
 	book, err := exercise.Load(looptolog.Book)
 	if err != nil {
 		t.Fatal(err)
@@ -93,10 +96,46 @@ func TestEveryFaultHasItsLine(t *testing.T) {
 		"day 9:00\nexercise go-rund":             `p:2: there is no exercise "go-rund"; did you mean "go-round"?`,
 		"day 9:00\nexercise zero\nexercise zero": "p:3: zero is already on line 2",
 		"day 9:00\nexercise zero go-round":       `p:2: want a number of minutes from 1 to 1440, not "go-round"`,
+		"day 9:00\ntalk 1440\nrun 1441":          `p:3: want a number of minutes`,
+		"day 9:00\ntalk 5 \x1b[2J":               "p:2: this line has a control character",
+		strings.Repeat("x\n", 1<<19):             "p:11: the rest was not read",
 		"day 9:00\ntalk -5\nbreak":               "not \"-5\"\np:3: break needs more",
 	} {
 		if _, err := plan.Read("p", strings.NewReader(text), book); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q gave %v, want %s", text, err, want)
+			t.Errorf("%.80q gave %v, want %s", text, err, want)
 		}
 	}
+}
+
+// A plan is either refused in a few short lines, or else is the same plan when
+// it is written out and read again.
+func FuzzRead(f *testing.F) {
+	book := load(f)
+	f.Add("\ufeffday 13:30 # Monday\r\ntalk 10 C# and Go\r\nexercise zero 20\nday 9:00\nrun 5\nexercise go-round")
+	f.Add("exercise zero\nbreak\nslack 0\nday")
+	f.Fuzz(func(t *testing.T, text string) {
+		p, err := plan.Read("p", strings.NewReader(text), book)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "p") || len(err.Error()) > 16<<10 {
+				t.Fatalf("this error is long, or has no place: %v", err)
+			}
+			return
+		}
+		var written string
+		for _, day := range p {
+			written += "day " + day.Start.Format(plan.Clock) + "\n"
+			for _, step := range day.Steps {
+				if strings.ContainsFunc(step.Title, unicode.IsControl) {
+					t.Fatalf("the title %q is not safe to print", step.Title)
+				} else if step.Exercise != nil {
+					written += fmt.Sprintln(step.Kind, step.Exercise.ID, step.Minutes)
+				} else {
+					written += fmt.Sprintln(step.Kind, step.Minutes, step.Title)
+				}
+			}
+		}
+		if again, err := plan.Read("p", strings.NewReader(written), book); err != nil || !reflect.DeepEqual(again, p) {
+			t.Fatalf("this is another plan (error: %v):\n%s", err, written)
+		}
+	})
 }

@@ -48,15 +48,19 @@ func Open(dir string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{dir: dir}
-	text, err := os.ReadFile(filepath.Join(dir, RecordFile))
+	file, err := os.Open(filepath.Join(dir, RecordFile))
 	if err == nil {
-		err = json.Unmarshal(text, w)
+		defer file.Close()
+		err = json.NewDecoder(file).Decode(w)
 	}
+	const remedy = "move the folder aside, start again, and copy your code back"
 	switch {
 	case w.Format > format:
 		return nil, fmt.Errorf("%s has format %d, and this program knows only format %d; use a newer one", dir, w.Format, format)
 	case err != nil || w.Format < 1 || w.Hints < 0:
-		return nil, fmt.Errorf("%s has no sound %s; move the folder aside, start again, and copy your code back", dir, RecordFile)
+		return nil, fmt.Errorf("%s has no sound %s; %s", dir, RecordFile, remedy)
+	case w.ID != filepath.Base(dir):
+		return nil, fmt.Errorf("%s is a copy of the workspace of %.80q; %s", dir, w.ID, remedy)
 	}
 	return w, nil
 }
