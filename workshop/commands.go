@@ -86,8 +86,8 @@ func usage() string {
 		text += fmt.Sprintf("  %-24s  %s\n", c.name+" "+c.args, c.summary)
 	}
 	return text + `
-"workshop help COMMAND" says more. The book is the checkout that you are standing
-in, or else the copy built into this program.`
+"workshop help COMMAND" says more. The book is the checkout that you are in, or
+else the copy built into this program.`
 }
 
 // help returns the help for one command.

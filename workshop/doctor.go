@@ -107,16 +107,16 @@ func (c *checkup) modules(ctx context.Context) (string, error) {
 
 // raceDetector tries it. The workshop can do without.
 func (c *checkup) raceDetector(ctx context.Context) (string, error) {
-	if _, err := c.scratch.Go(ctx, "run", "-race", "-trimpath", "./probe"); err != nil {
+	if _, err := c.scratch.Go(ctx, "run", "-race", "./probe"); err != nil {
 		return "does not work, most likely for want of a C compiler; check will do without", nil
 	}
 	c.race = true
 	return "works", nil
 }
 
-// warm compiles what check and run will, with their flags.
+// warm compiles what check and run will.
 func (c *checkup) warm(ctx context.Context) (string, error) {
-	_, err := c.scratch.Go(ctx, "list", "-export", "-deps", "-test", "-trimpath", fmt.Sprint("-race=", c.race), "./chapters/...")
+	_, err := c.scratch.Go(ctx, "list", "-export", "-deps", "-test", fmt.Sprint("-race=", c.race), "./chapters/...")
 	if err == nil {
 		_, err = kit.Build(ctx, c.source, os.DevNull)
 	}

@@ -22,7 +22,7 @@ func derive(t *testing.T, file, text string) *exercise.Exercise {
 		if err != nil && !ok {
 			t.Fatalf("this error has no place: %v", err)
 		}
-		lines := 2 + strings.Count(text, "\n") + strings.Count(text, "\r")
+		lines := 1 + strings.Count(text, "\n") + strings.Count(text, "\r")
 		for _, p := range problems {
 			if !strings.HasPrefix(p.File, "chapters/z") || p.File == fix+file && p.Line > lines {
 				t.Fatalf("this fault is in the wrong place: %v", p)
@@ -52,6 +52,7 @@ func derive(t *testing.T, file, text string) *exercise.Exercise {
 func FuzzREADME(f *testing.F) {
 	sound := string(book("", "", "")[fix+"README.md"].Data)
 	f.Add(sound)
+	f.Add("# Only a title")
 	f.Add(strings.Replace(sound, "- edit: T.M", "- edit: T.M, .:T\n- tests: lab:TestX/y\n- after: more\n- needs: race unix\n- concurrent: yes", 1))
 	f.Add(strings.Replace(sound, "Task.", "```\n## Hint\n```", 1) + "## Stuck\nHere.\n## Solution\nAgain.\n")
 	f.Add(strings.Replace(sound, "T.M", "../..:T ../*:T", 1))

@@ -28,7 +28,7 @@ func (e *Exercise) readREADME() (problems diag.List) {
 		problems.Add(diag.Pos{File: file}, err)
 		return problems
 	}
-	lines := strings.Split(string(text), "\n")
+	lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
 	title, ok := strings.CutPrefix(lines[0], "# ")
 	if e.Title = strings.TrimSpace(title); !ok || e.Title == "" {
 		problems.Addf(at(0), `begin with a title, as in "# Fire timers in order"`)
@@ -59,7 +59,7 @@ func (e *Exercise) readREADME() (problems diag.List) {
 	if len(e.Tests) == 0 && len(e.Edit) > 0 {
 		e.Tests = []Name{{Dir: e.Edit[0].Dir, At: at(0)}}
 	}
-	return append(problems, e.readSections(lines[n:], at(n))...)
+	return append(problems, e.readSections(lines[n:], at(min(n, len(lines)-1)))...)
 }
 
 // set takes one line of the header.

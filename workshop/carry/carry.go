@@ -3,10 +3,8 @@
 package carry
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"go/ast"
 	"path"
 	"slices"
 	"strings"
@@ -40,24 +38,17 @@ func Onto(code gosrc.Files, changes ...Change) (gosrc.Files, []Clash) {
 	var clashes []Clash
 	authors := make(map[string][]string)
 	for _, change := range changes {
-		m := move{code: code.With(nil), imports: make(map[string][]gosrc.Import)}
-		if symbol := m.make(change); symbol != "" {
+		moved, touched, symbol := change.onto(code)
+		if symbol != "" {
 			clashes = append(clashes, Clash{change.Name, symbol, cmp.Or(strings.Join(authors[symbol], " and "), "the book")})
 			continue
 		}
-		code = m.code
-		for _, symbol := range m.touched {
+		code = moved
+		for _, symbol := range touched {
 			authors[symbol] = append(authors[symbol], change.Name)
 		}
 	}
 	return code, clashes
-}
-
-// A move is one change being made.
-type move struct {
-	code    gosrc.Files
-	imports map[string][]gosrc.Import // on offer to each file that was edited
-	touched []string
 }
 
 // declarations indexes code by symbol, or else returns a file that does not
@@ -80,76 +71,41 @@ func declarations(code gosrc.Files) (order []string, decls map[string]gosrc.Decl
 	return order, decls, ""
 }
 
-// make makes a change, and returns the symbol over which it clashes, if any.
-func (m *move) make(c Change) (clash string) {
+// onto returns code with one change made, and the symbols that it touched; or
+// else the symbol over which it clashes.
+func (c Change) onto(code gosrc.Files) (moved gosrc.Files, touched []string, clash string) {
+	dirs := make(map[string]bool)
+	for name := range c.Before.With(c.After) {
+		dirs[path.Dir(name)] = true
+	}
 	was, before, brokenBefore := declarations(c.Before)
 	is, after, brokenAfter := declarations(c.After)
-	if clash = cmp.Or(brokenAfter, brokenBefore); clash != "" {
-		return clash
+	_, now, brokenNow := declarations(code.Only(func(name string) bool { return dirs[path.Dir(name)] }))
+	if clash = cmp.Or(brokenAfter, brokenBefore, brokenNow); clash != "" {
+		return nil, nil, clash
 	}
+	edits, seen := make(rewrites), make(map[string]bool)
 	for _, symbol := range append(was, is...) {
-		if !same(lines(before[symbol]), lines(after[symbol])) && !slices.Contains(m.touched, symbol) {
-			m.touched = append(m.touched, symbol)
-			if !m.carry(symbol, before[symbol], after[symbol]) {
-				return symbol
-			}
+		if seen[symbol] || same(lines(before[symbol]), lines(after[symbol])) {
+			continue
 		}
+		seen[symbol], touched = true, append(touched, symbol)
+		merged, ok := merge(lines(before[symbol]), lines(now[symbol]), lines(after[symbol]))
+		if !ok {
+			return nil, nil, symbol
+		}
+		edits.put(now[symbol], after[symbol], strings.Join(merged, "\n"))
 	}
-	for name, imports := range m.imports {
-		if m.code.Tidy(name, imports) != nil {
-			return name
-		}
+	moved = code.With(nil)
+	if broken := edits.apply(moved); broken != "" {
+		return nil, nil, broken
 	}
 	for name, text := range c.After { // what has no declarations to carry
-		if c.Before[name] == nil && m.code[name] == nil && !(gosrc.IsCode(name) && c.After.Builds(name)) {
-			m.code[name] = bytes.Clone(text)
+		if c.Before[name] == nil && moved[name] == nil && !(gosrc.IsCode(name) && c.After.Builds(name)) {
+			moved[name] = text
 		}
 	}
-	return ""
-}
-
-// carry moves one declaration, which may be missing before or after.
-func (m *move) carry(symbol string, before, after gosrc.Decl) bool {
-	dir, _, _ := strings.Cut(symbol, ":")
-	_, decls, _ := declarations(m.code.Only(func(name string) bool { return path.Dir(name) == dir }))
-	now := decls[symbol]
-	merged, ok := merge(lines(before), lines(now), lines(after))
-	if !ok {
-		return false
-	}
-	target := cmp.Or(now.File, after.File)
-	if target == nil {
-		return true // it is gone from both
-	}
-	if now.File == nil {
-		m.code.Append(target.Path, after)
-	} else {
-		m.code.Replace(now, strings.Join(merged, "\n"))
-	}
-	m.imports[target.Path] = append(m.imports[target.Path], cmp.Or(after.File, target).Imports()...)
-	_, decls, broken := declarations(m.code.Only(func(name string) bool { return path.Dir(name) == dir }))
-	return broken == "" && !repeatsAField(decls[symbol])
-}
-
-// repeatsAField reports whether a struct has two fields of one name.
-func repeatsAField(d gosrc.Decl) bool {
-	if d.File == nil {
-		return false
-	}
-	for n := range ast.Preorder(d.Node) {
-		if s, ok := n.(*ast.StructType); ok {
-			seen := make(map[string]bool)
-			for _, field := range s.Fields.List {
-				for _, name := range field.Names {
-					if seen[name.Name] && name.Name != "_" {
-						return true
-					}
-					seen[name.Name] = true
-				}
-			}
-		}
-	}
-	return false
+	return moved, touched, ""
 }
 
 // lines returns a declaration's lines, or none if it is missing.
@@ -163,29 +119,3 @@ func lines(d gosrc.Decl) []string {
 // same reports whether two texts differ only in spacing.
 func same(a, b []string) bool { return slices.EqualFunc(a, b, gosrc.SameLine) }
 
-// merge makes to base the edits of both sides, unless they overlap. Lines that
-// both add at one place, such as fields, are all kept.
-func merge(base, ours, theirs []string) ([]string, bool) {
-	switch {
-	case same(ours, base):
-		return theirs, true
-	case same(ours, theirs):
-		return ours, true
-	case base == nil || ours == nil || theirs == nil:
-		return nil, false
-	}
-	edits := append(gosrc.Diff(base, ours), gosrc.Diff(base, theirs)...)
-	slices.SortStableFunc(edits, func(a, b gosrc.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	edits = slices.CompactFunc(edits, func(a, b gosrc.Edit) bool {
-		return a.Start == b.Start && a.End == b.End && same(a.New, b.New)
-	})
-	var merged []string
-	next := 0
-	for _, edit := range edits {
-		if edit.Start < next {
-			return nil, false
-		}
-		merged, next = slices.Concat(merged, base[next:edit.Start], edit.New), edit.End
-	}
-	return append(merged, base[next:]...), true
-}

@@ -62,3 +62,19 @@ func TestAClashIsNamedAndItsChangeLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestManyEditsToOneFileKeepTheirPlaces(t *testing.T) {
+	var helpers string
+	for i := range 3000 {
+		helpers += fmt.Sprintf("\nfunc h%d() {}\n", i)
+	}
+	c := change("one", "a int", "a, b int", "func F() {\n\tprintln(\"f\")\n}\n\n", "", `"g"`, `"longer"`)
+	c.After["p/p.go"] = append(c.After["p/p.go"], helpers...)
+	c.After["p/mine.go"] = []byte("package p\n" + strings.ReplaceAll(helpers, " h", " m"))
+	got, clashes := carry.Onto(code, c)
+	for name, want := range c.After {
+		if string(got[name]) != string(want) {
+			t.Errorf("%s is %.200q (clashes: %v), want %.200q", name, got[name], clashes, want)
+		}
+	}
+}

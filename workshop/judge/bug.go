@@ -65,7 +65,7 @@ func RecordBug(ctx context.Context, book fs.FS, e *exercise.Exercise) (string, e
 		return "", err
 	}
 	here, binary := diag.Pos{File: e.Dir}, filepath.Join(dir, "recorder.exe")
-	if out, err := Command(ctx, dir, "go", "build", "-trimpath", "-o", binary, "./recorder"); err != nil {
+	if out, err := Go(ctx, dir, "build", "-o", binary, "./recorder"); err != nil {
 		return "", diag.Errorf(here, "the chapter's lab must compile with the bug: %v\n%s", err, out)
 	}
 	ctx, cancel := context.WithTimeout(ctx, longLimit)

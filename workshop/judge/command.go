@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,6 +23,17 @@ var environment = []string{
 	"GOWORK=off", "GOFLAGS=-buildvcs=false", "GO111MODULE=on",
 	"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH,
 	"GOTRACEBACK=all", "GORACE=halt_on_error=1 atexit_sleep_ms=0",
+}
+
+// Go runs one of the go command's verbs in a folder. Those that compile all get
+// the same flags, so that copies of the book share the build cache. Nobody debugs
+// these programs, and stacks have their lines without a debugger's tables.
+func Go(ctx context.Context, dir, verb string, args ...string) (string, error) {
+	words := []string{"go", verb}
+	if slices.Contains([]string{"build", "list", "run", "test"}, verb) {
+		words = append(words, "-trimpath", "-gcflags=./...=-dwarf=false", "-ldflags=-s -w")
+	}
+	return Command(ctx, dir, append(words, args...)...)
 }
 
 // Command runs a program in a folder, and returns all that it wrote. Nothing

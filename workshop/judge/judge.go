@@ -160,8 +160,7 @@ func (t *Trial) execute(ctx context.Context, test Test, limit time.Duration) (st
 	return out, time.Since(start), err
 }
 
-// compile returns the test binary of a package. With -trimpath, trials in
-// different folders share the build cache.
+// compile returns the test binary of a package.
 func (t *Trial) compile(ctx context.Context, pkg string) (binary string, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -184,8 +183,7 @@ func (t *Trial) compile(ctx context.Context, pkg string) (binary string, err err
 	if t.Compiling != nil {
 		defer t.Compiling()()
 	}
-	out, err := Command(ctx, t.dir, "go", "test", "-c", "-trimpath", "-vet=off", "-ldflags=-s -w",
-		fmt.Sprint("-race=", t.Race), "-o", binary, "./"+pkg)
+	out, err := Go(ctx, t.dir, "test", "-c", "-vet=off", fmt.Sprint("-race=", t.Race), "-o", binary, "./"+pkg)
 	if err != nil {
 		return "", compileError{out}
 	}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -58,7 +57,7 @@ func Build(ctx context.Context, files gosrc.Files, binary string) (dirs []string
 		return nil, err
 	}
 	defer scratch.Close()
-	if _, err := scratch.Go(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/jobd"); err != nil {
+	if _, err := scratch.Go(ctx, "build", "-o", binary, "./cmd/jobd"); err != nil {
 		return nil, err
 	}
 	packages, err := scratch.Go(ctx, "list", "-deps", "./cmd/jobd")
@@ -68,6 +67,5 @@ func Build(ctx context.Context, files gosrc.Files, binary string) (dirs []string
 			dirs = append(dirs, dir)
 		}
 	}
-	slices.Sort(dirs)
 	return dirs, err
 }

@@ -46,7 +46,7 @@ func Pack(ctx context.Context, book fs.FS, dir string) error {
 	if err := stage.takeModules(ctx, files["go.mod"]); err != nil {
 		return err
 	}
-	if _, err := stage.Go(ctx, "run", "-trimpath", "./cmd/site"); err != nil {
+	if _, err := stage.Go(ctx, "run", "./cmd/site"); err != nil {
 		return err
 	}
 	return os.CopyFS(dir, os.DirFS(string(stage)))

@@ -32,13 +32,13 @@ func NewScratch(files gosrc.Files) (Scratch, error) {
 
 // Go runs the go command there, and returns what it said. An error has the
 // start of that.
-func (s Scratch) Go(ctx context.Context, args ...string) (string, error) {
-	out, err := judge.Command(ctx, string(s), append([]string{"go"}, args...)...)
+func (s Scratch) Go(ctx context.Context, verb string, args ...string) (string, error) {
+	out, err := judge.Go(ctx, string(s), verb, args...)
 	if out = strings.TrimSpace(out); err != nil {
 		lines := slices.DeleteFunc(strings.Split(out, "\n"), func(line string) bool {
 			return strings.HasPrefix(line, "go: downloading") || strings.HasPrefix(line, "#")
 		})
-		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, strings.Join(lines[:min(len(lines), maxLines)], "\n"))
+		return "", fmt.Errorf("go %s: %w\n%s", verb, err, strings.Join(lines[:min(len(lines), maxLines)], "\n"))
 	}
 	return out, nil
 }
