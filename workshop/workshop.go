@@ -70,13 +70,9 @@ func dispatch(ctx context.Context, builtIn fs.FS, dir string, c command, words [
 	}
 	defer book.Close()
 
-	s := &session{root: book.Root, here: here, shelf: filepath.Join(cmp.Or(book.Root, here), "workspace"), out: stdout}
-	s.program = program(book.Root, here)
-	if dir := home.Above(here, space.RecordFile); dir != "" {
-		s.shelf, s.inside = filepath.Split(dir)
-	} else if records, _ := filepath.Glob(filepath.Join(here, "*", space.RecordFile)); len(records) > 0 {
-		s.shelf = here
-	}
+	s := &session{root: book.Root, here: here, program: program(book.Root, here), out: stdout}
+	s.shelf, s.inside = space.Locate(here)
+	s.shelf = cmp.Or(s.shelf, filepath.Join(cmp.Or(book.Root, here), "workspace"))
 	anchored, err := home.Anchor(book.FS, book.Root)
 	if err != nil {
 		return err

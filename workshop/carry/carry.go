@@ -118,4 +118,3 @@ func lines(d gosrc.Decl) []string {
 
 // same reports whether two texts differ only in spacing.
 func same(a, b []string) bool { return slices.EqualFunc(a, b, gosrc.SameLine) }
-

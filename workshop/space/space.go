@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"example.com/looptolog/internal/gosrc"
+	"example.com/looptolog/internal/home"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/workshop/carry"
 	"example.com/looptolog/workshop/judge"
@@ -22,6 +23,9 @@ import (
 
 // RecordFile is the file that makes a folder a workspace.
 const RecordFile = ".workshop/record.json"
+
+// savedDir, beside the workspaces, holds the copies of them.
+const savedDir = "saved"
 
 // format is the version of the record.
 const format = 1
@@ -39,6 +43,20 @@ type Workspace struct {
 	Origin    gosrc.Files `json:"origin"`    // the same before the exercise changed them
 
 	dir string
+}
+
+// Locate returns the folder of workspaces that a folder is in, if any, and the
+// name of the workspace, if it is in one. A saved copy does not count as one.
+func Locate(here string) (shelf, inside string) {
+	if dir := home.Above(here, RecordFile); dir != "" {
+		shelf, inside = filepath.Dir(dir), filepath.Base(dir)
+	} else if records, _ := fs.Glob(os.DirFS(here), "*/"+RecordFile); len(records) > 0 {
+		shelf = here
+	}
+	if filepath.Base(shelf) == savedDir {
+		return filepath.Dir(shelf), ""
+	}
+	return shelf, inside
 }
 
 // Open reads the workspace in a folder. If there is no such folder, the error
@@ -132,7 +150,7 @@ func (w *Workspace) Solved() (change carry.Change, ok bool) {
 // backUp copies the workspace to a new folder, which it returns.
 func (w *Workspace) backUp() (string, error) {
 	for n := 1; ; n++ {
-		saved := filepath.Join(filepath.Dir(w.dir), "saved", fmt.Sprint(w.ID, ".", n))
+		saved := filepath.Join(filepath.Dir(w.dir), savedDir, fmt.Sprint(w.ID, ".", n))
 		if _, err := os.Stat(saved); errors.Is(err, fs.ErrNotExist) {
 			return saved, os.CopyFS(saved, os.DirFS(w.dir))
 		} else if err != nil {

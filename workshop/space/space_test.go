@@ -90,6 +90,19 @@ func TestEachResetSavesACopyOfItsOwn(t *testing.T) {
 	}
 }
 
+func TestTheShelfIsFoundFromAnywhereInIt(t *testing.T) {
+	shelf := filepath.Join(t.TempDir(), "[mine]") // which is no pattern
+	w, err := handout(t, "1").Create(filepath.Join(shelf, "f"))
+	must(t, err)
+	_, err = handout(t, "1").Reset(w)
+	must(t, err)
+	for from, want := range map[string]string{".": "", "f/chapters": "f", "saved": "", "saved/f.1/chapters": ""} {
+		if got, inside := space.Locate(filepath.Join(shelf, from)); got != shelf || inside != want {
+			t.Errorf("from %s it found %q in %s, want %q in %s", from, inside, got, want, shelf)
+		}
+	}
+}
+
 // Whatever its record says, a workspace is refused by name, or else can be
 // moved onto a new book, with the copy in its proper place.
 func FuzzRecord(f *testing.F) {
