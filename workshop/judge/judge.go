@@ -112,8 +112,8 @@ func (t *Trial) try(ctx context.Context, test Test) (string, error) {
 	}
 }
 
-// alongside runs a test, and if that is not over at once runs the solution too.
-// If the answer uses up the limit, fair is how long it should have been given.
+// alongside runs a test, and runs the solution too once a quarter of the limit
+// has gone. If the answer uses it all up, fair is how long it should have had.
 func (t *Trial) alongside(ctx context.Context, test Test, limit time.Duration) (out string, fair time.Duration, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	measured := make(chan time.Duration, 1)
@@ -124,7 +124,7 @@ func (t *Trial) alongside(ctx context.Context, test Test, limit time.Duration) (
 		select {
 		case <-ctx.Done():
 			close(measured)
-		case <-time.After(shortLimit / 4):
+		case <-time.After(limit / 4):
 			_, took, _ := t.Reference.execute(ctx, test, longLimit)
 			measured <- took
 		}
