@@ -46,7 +46,11 @@ func TestKillingTheProcessLosesNothing(t *testing.T) {
 	}
 	path := newPath(t)
 	said := map[string]map[consumer.Position]string{"appended": {}, "read": {}, "buried": {}, "committed": {}}
-	for life := range 10 {
+	lives := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
+	if testing.Short() {
+		lives = []int{0, 3, 6}
+	}
+	for _, life := range lives {
 		cmd := child(t, path)
 		cmd.Stderr = os.Stderr
 		out := bufio.NewReader(must(cmd.StdoutPipe()))

@@ -19,9 +19,10 @@ const page = 4096
 
 // sample makes a journal with a branch, several leaves, a record that overflows
 // its page, and dead letters. It returns the path and the contents.
-func sample(t *testing.T) (path, want string) {
+func sample(t testing.TB) (path, want string) {
 	path = newPath(t)
 	j := open(t, path, 2)
+	j.SkipSyncs()
 	for i := range 24 {
 		must(j.Append(ctx, keyFor(int32(i%2), 2), fmt.Appendf(nil, "%300d", i)))
 	}
@@ -36,6 +37,7 @@ func sample(t *testing.T) (path, want string) {
 // Damage to a part of the file that is not in use does no harm. So each spoilt
 // file must either be refused and left alone, or hold exactly what it did.
 func TestDamageIsRefusedOrHarmless(t *testing.T) {
+	sweep(t)
 	path, want := sample(t)
 	sound := must(os.ReadFile(path))
 	tamper(path, func(*bolt.Tx) error { return nil })
@@ -103,6 +105,7 @@ func TestForeignFilesAreRefused(t *testing.T) {
 }
 
 func TestNothingCanGoMissing(t *testing.T) {
+	sweep(t)
 	first := func(tx *bolt.Tx, bucket string) *bolt.Cursor {
 		c := tx.Bucket([]byte(bucket)).Cursor()
 		c.First()

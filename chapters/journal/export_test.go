@@ -35,6 +35,16 @@ func (j *Journal) LettersReadable() bool {
 	return free
 }
 
+// StoresFreeList reports whether the latest transaction stored that list.
+func (j *Journal) StoresFreeList() bool { return !j.db.NoFreelistSync }
+
+// GrowAsOnWindows has files grow in that system's steps, until the test ends.
+func GrowAsOnWindows(t *testing.T) {
+	was := longAsMapping
+	t.Cleanup(func() { longAsMapping = was })
+	longAsMapping = true
+}
+
 // Put stores a value with a sound checksum.
 var Put = put
 

@@ -31,9 +31,12 @@ var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 )
 
+// keySize is the length of a position's key.
+const keySize = 12
+
 // keyOf returns a position's key. Keys sort as positions do.
 func keyOf(at consumer.Position) []byte {
-	key := be.AppendUint32(make([]byte, 0, 12), uint32(at.Partition))
+	key := be.AppendUint32(make([]byte, 0, keySize), uint32(at.Partition))
 	return be.AppendUint64(key, uint64(at.Offset))
 }
 
@@ -99,7 +102,7 @@ func encodeLetter(l consumer.DeadLetter) []byte {
 // decodeLetter copies a dead letter out of the file.
 func decodeLetter(key, value []byte) (l consumer.DeadLetter, err error) {
 	body := unseal(key, value)
-	if len(key) != 12 || len(body) < 8 {
+	if len(key) != keySize || len(body) < 8 {
 		return l, damage("dead letter %.12x fails its checksum", key)
 	}
 	l.Attempts = int(be.Uint64(body))
@@ -139,9 +142,16 @@ func decodeHead(stored func(key []byte) []byte) (id string, s state, err error) 
 	if id == "" || len(body) < 12+16 || int64(len(body)) != 12+16*int64(be.Uint32(body[8:])) {
 		return "", s, damage("its id or its offsets cannot be read")
 	}
+	if be.Uint32(body[8:]) > MaxPartitions {
+		return "", s, damage("it has too many partitions")
+	}
 	s.dead = int64(be.Uint64(body))
 	for body = body[12:]; len(body) > 0; body = body[16:] {
-		s.extents = append(s.extents, consumer.Extent{Committed: int64(be.Uint64(body)), End: int64(be.Uint64(body[8:]))})
+		e := consumer.Extent{Committed: int64(be.Uint64(body)), End: int64(be.Uint64(body[8:]))}
+		if e.Committed < 0 || e.End < e.Committed {
+			return "", s, damage("the offsets of partition %d are out of order", len(s.extents))
+		}
+		s.extents = append(s.extents, e)
 	}
 	return id, s, nil
 }

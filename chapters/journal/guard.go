@@ -22,8 +22,8 @@ func (j *Journal) within(writable bool, fn func(*bolt.Tx) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: %w", j.path, damage("%v", cause))
-			j.update(func() { j.err, j.faulted = cmp.Or(j.err, err), true })
+			err = j.stop(damage("%v", cause))
+			j.update(func() { j.faulted = true })
 		}
 	}()
 	tx, err := j.db.Begin(writable)
@@ -33,7 +33,19 @@ func (j *Journal) within(writable bool, fn func(*bolt.Tx) error) (err error) {
 		return err
 	}
 	defer tx.Rollback()
+	if writable {
+		if err := j.tend(tx); err != nil {
+			return err
+		}
+	}
 	return fn(tx)
+}
+
+// stop has every later call fail, and returns the error with the file's name.
+func (j *Journal) stop(why error) error {
+	err := fmt.Errorf("%s: %w", j.path, why)
+	j.update(func() { j.err = cmp.Or(j.err, err) })
+	return err
 }
 
 // damage returns an [ErrDamaged] that says what was found.

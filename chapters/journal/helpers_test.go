@@ -42,10 +42,17 @@ func wantError(t *testing.T, what string, got, want error) {
 	}
 }
 
-func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "journal") }
+// sweep skips, under -short, a long test in which nothing runs at once.
+func sweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a sequential sweep")
+	}
+}
+
+func newPath(t testing.TB) string { return filepath.Join(t.TempDir(), "journal") }
 
 // open opens a journal until the test ends.
-func open(t *testing.T, path string, partitions int) *journal.Journal {
+func open(t testing.TB, path string, partitions int) *journal.Journal {
 	t.Helper()
 	j, err := journal.Open(path, journal.Options{Partitions: partitions})
 	if err != nil {

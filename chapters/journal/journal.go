@@ -27,6 +27,7 @@ type Journal struct {
 	lock       *flock.Flock
 	db         *bolt.DB
 	reserve    reserve
+	attempt    int                  // the id of the writer's latest transaction
 	commit     func(*bolt.Tx) error // writes and syncs; tests stand in here
 
 	queue   chan *change  // to the writer
@@ -116,6 +117,7 @@ func (j *Journal) Close() error { return j.close() }
 func (j *Journal) shut() error {
 	close(j.closing)
 	<-j.stopped
+	j.storeFreeList()
 	var fault error
 	j.update(func() {
 		if j.faulted {

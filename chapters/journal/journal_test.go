@@ -58,6 +58,7 @@ func TestOffsetsAreNeverReissued(t *testing.T) {
 }
 
 func TestASteadyLoadKeepsASteadyFile(t *testing.T) {
+	sweep(t)
 	path := newPath(t)
 	j := open(t, path, 4)
 	j.SkipSyncs()
@@ -85,6 +86,7 @@ func heap() int64 {
 // bbolt keeps a few bytes for each page that it has reused, which is far less
 // than one for a record. JOURNAL_BACKLOG=1000000 runs this at full size.
 func TestABacklogStaysOutOfTheHeap(t *testing.T) {
+	sweep(t)
 	n := 50_000
 	fmt.Sscan(os.Getenv("JOURNAL_BACKLOG"), &n)
 	path := newPath(t)
@@ -200,6 +202,7 @@ func TestCloseEndsEveryCall(t *testing.T) {
 // Besides the model, this shows that the checks in Open accept whatever shapes
 // bbolt's tree takes as it grows and shrinks.
 func TestRandomHistoriesSurviveReopening(t *testing.T) {
+	sweep(t)
 	random, path := rand.New(rand.NewPCG(9, 9)), newPath(t)
 	live, dead := map[consumer.Position]int{}, map[consumer.Position]bool{}
 	for life := range 30 {

@@ -76,8 +76,13 @@ func (j *Journal) open(partitions int) (err error) {
 	}
 	if err != nil {
 		j.db.Close()
+		return err
 	}
-	return err
+	return j.db.View(func(tx *bolt.Tx) error {
+		shed(tx) // whatever bbolt touched in looking for free pages
+		j.attempt = tx.ID()
+		return nil
+	})
 }
 
 // checkRequest refuses what could never be a journal, before anything is made.
@@ -99,14 +104,15 @@ func (j *Journal) inspect() error {
 		return err
 	}
 	defer db.Close()
-	if err := checkPages(j.path, db.Info().PageSize); err != nil {
+	var a audit
+	if err := checkPages(j.path, db.Info().PageSize, a.entry); err != nil {
 		return err
 	}
 	return db.View(func(tx *bolt.Tx) (err error) {
 		if j.id, j.synced, err = readHead(tx); err != nil {
 			return err
 		}
-		return audit(tx, j.synced)
+		return a.verdict(tx, j.synced)
 	})
 }
 
@@ -120,9 +126,7 @@ func openBolt(path string, readOnly bool) (*bolt.DB, error) {
 		PageSize: pageSize,
 		Timeout:  time.Nanosecond, // for bbolt's own lock; zero waits for ever
 
-		// A stored list of free pages is rewritten by every transaction, and
-		// is long once a backlog has gone. bbolt can work it out on opening.
-		NoFreelistSync: true,
+		NoFreelistSync: true, // until [Journal.tend] says otherwise
 	})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):

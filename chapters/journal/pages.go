@@ -5,8 +5,8 @@ package journal
 // over them first, with ordinary reads.
 //
 //	page     id:8 flags:2 count:2 overflow:4, then count elements
-//	branch   position:4 keySize:4 child:8
-//	leaf     flags:4 position:4 keySize:4 valueSize:4
+//	branch   position:4 keyLen:4 child:8
+//	leaf     flags:4 position:4 keyLen:4 valueLen:4
 //	bucket   root:8 sequence:8, then a whole page if root is 0
 //	free     ids:8 each; if count is 0xffff, the first is the true count
 //	meta     a page's header, and the fields whose offsets are below
@@ -46,12 +46,9 @@ type survey struct {
 }
 
 // checkPages sees that both meta pages are sound, and that the newer leads to a
-// tree which lies within the file.
-func checkPages(path string, size int) error {
-	return survey{
-		fault: func(err error) error { return err },
-		entry: func(string, []byte, []byte) {},
-	}.walk(path, size)
+// tree which lies within the file. It gives entry each key and value.
+func checkPages(path string, size int, entry func(bucket string, key, value []byte)) error {
+	return survey{fault: func(err error) error { return err }, entry: entry}.walk(path, size)
 }
 
 // walk goes over a file whose pages are of the given size.
@@ -145,8 +142,7 @@ func (s survey) visit(id uint64) (first []byte, _ error) {
 	return s.elements(id, page)
 }
 
-// freeList checks a stored list of free pages. We store none, but bbolt's own
-// tools leave one in a file that they have written.
+// freeList checks a stored list of free pages. There need not be one.
 func (s survey) freeList(id uint64) error {
 	if id == math.MaxUint64 {
 		return nil
@@ -181,17 +177,17 @@ func (s survey) elements(id uint64, page []byte) (first []byte, err error) {
 	for i := range count {
 		element := page[unit*(i+1):]
 		word := func(n int) uint64 { return uint64(native.Uint32(element[4*n:])) }
-		start, keySize, valueSize := word(0), word(1), uint64(0)
+		start, keyLen, valueLen := word(0), word(1), uint64(0)
 		if flags == leafPage {
-			start, keySize, valueSize = word(1), word(2), word(3)
+			start, keyLen, valueLen = word(1), word(2), word(3)
 		}
-		if start+keySize+valueSize > uint64(len(element)) {
+		if start+keyLen+valueLen > uint64(len(element)) {
 			if err := s.fault(malformed()); err != nil {
 				return nil, err
 			}
 			continue
 		}
-		key, value := element[start:][:keySize], element[start+keySize:][:valueSize]
+		key, value := element[start:][:keyLen], element[start+keyLen:][:valueLen]
 		if bytes.Compare(previous, key) >= 0 {
 			if err := s.fault(malformed()); err != nil {
 				return nil, err

@@ -28,27 +28,3 @@ func scan(
 	}
 	return nil
 }
-
-// audit reads everything that a state says is there, and sees that it is.
-func audit(tx *bolt.Tx, s state) error {
-	if tx.Bucket(recordBucket) == nil || tx.Bucket(deadBucket) == nil {
-		return damage("a bucket is missing")
-	}
-	discard := func(consumer.Record) bool { return true }
-	for id, e := range s.extents {
-		from := consumer.Position{Partition: int32(id), Offset: e.Committed}
-		if err := scan(tx, from, e.End, discard); err != nil {
-			return err
-		}
-	}
-	var found int64
-	err := tx.Bucket(deadBucket).ForEach(func(key, value []byte) error {
-		found++
-		_, err := decodeLetter(key, value)
-		return err
-	})
-	if err == nil && found != s.dead {
-		return damage("it has %d dead letters, and should have %d", found, s.dead)
-	}
-	return err
-}

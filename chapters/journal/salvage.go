@@ -71,7 +71,7 @@ func (r *remains) fault(err error) error {
 
 // keep takes an entry if it is sound. The others will show as gaps.
 func (r *remains) keep(bucket string, key, value []byte) {
-	if unseal(key, value) != nil {
+	if checkEntry(bucket, key, value) == nil {
 		r.entries[bucket] = append(r.entries[bucket], entry{key, value})
 	}
 }
@@ -106,7 +106,7 @@ func (r *remains) rebuild(tx *bolt.Tx) error {
 	}
 	dead := tx.Bucket(deadBucket)
 	for _, e := range r.entries[string(deadBucket)] {
-		if _, err := decodeLetter(e.key, e.value); err == nil && dead.Get(e.key) == nil {
+		if dead.Get(e.key) == nil {
 			if err := dead.Put(e.key, e.value); err != nil {
 				return err
 			}
@@ -128,9 +128,6 @@ func (r *remains) copyPartition(to *bolt.Bucket, id int32, was consumer.Extent) 
 	}
 	to.FillPercent = 1
 	for _, e := range r.entries[string(recordBucket)] {
-		if len(e.key) != 12 {
-			continue
-		}
 		if at := positionOf(e.key); at.Partition == id && want <= at.Offset && at.Offset < was.End {
 			reach(at.Offset)
 			at.Offset = now.End

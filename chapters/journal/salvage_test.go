@@ -15,6 +15,7 @@ import (
 
 // A power cut stores some sectors of the last meta page, and not the others.
 func TestATornMetaPageIsACrashAndNotDamage(t *testing.T) {
+	sweep(t)
 	path, before := sample(t)
 	old := must(os.ReadFile(path))
 	j := open(t, path, 0)
@@ -48,6 +49,7 @@ func held(j *journal.Journal) (all []string) {
 }
 
 func TestSalvageSavesWhatIsSoundAndOwnsUpToTheRest(t *testing.T) {
+	sweep(t)
 	path, _ := sample(t)
 	want, sound := held(open(t, path, 0)), must(os.ReadFile(path))
 	partial, hopeless := 0, 0

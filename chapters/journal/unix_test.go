@@ -4,12 +4,13 @@ package journal_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 
 	"example.com/looptolog/chapters/consumer"
 	"example.com/looptolog/chapters/journal"
@@ -42,7 +43,7 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 		for failures := 0; failures < 5; {
 			if _, err := j.Append(ctx, "k", value); err == nil {
 				accepted++
-			} else if failures++; !strings.Contains(err.Error(), syscall.EFBIG.Error()) {
+			} else if failures++; !errors.Is(err, syscall.EFBIG) {
 				t.Errorf("%q does not give the cause", err)
 			}
 		}
@@ -67,6 +68,7 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 }
 
 func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
+	sweep(t)
 	if childPath == "" {
 		runChild(t, newPath(t))
 		return
@@ -88,6 +90,61 @@ func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
 			wantError(t, "a commit", m.Commit(ctx, past(records[i:i+1])), nil)
 		}
 		must(j.Append(ctx, "k", make([]byte, size)))
+	}
+}
+
+// Records of this size leave much of each page empty. If that were overlooked, a
+// big group would run into the reserve, and bbolt would fail in its own words.
+func TestABigGroupIsRefusedBeforeItSpendsTheReserve(t *testing.T) {
+	if sweep(t); childPath == "" {
+		runChild(t, newPath(t))
+		return
+	}
+	defer limitFiles(1700 << 10)()
+	synctest.Test(t, func(t *testing.T) {
+		j := open(t, childPath, 1)
+		disk := slow(j)
+		appendLater(j, 1)
+		var results []chan error
+		for range 1000 {
+			results = append(results, appendLater(j, 1400))
+		}
+		close(disk)
+		for _, result := range results {
+			wantError(t, "an append", <-result, syscall.EFBIG)
+		}
+	})
+}
+
+func TestAFileIsNeverLeftNeedingRoomToBeMapped(t *testing.T) {
+	if sweep(t); childPath == "" {
+		runChild(t, newPath(t))
+		return
+	}
+	journal.GrowAsOnWindows(t)
+	defer limitFiles(700 << 10)()
+	j := open(t, childPath, 1)
+	var err error
+	for err == nil {
+		_, err = j.Append(ctx, "k", make([]byte, 10_000))
+	}
+	if size := must(os.Stat(childPath)).Size(); !errors.Is(err, syscall.EFBIG) || size != 512<<10 {
+		t.Errorf("with room for 700 KiB, appends ended with %q at %d bytes, want the largest mapping that fits", err, size)
+	}
+}
+
+func TestAFileCopiedOverAnOpenJournalStopsIt(t *testing.T) {
+	path, _ := sample(t)
+	backup := must(os.ReadFile(path))
+	j := open(t, path, 0)
+	for range 3 {
+		must(j.Append(ctx, "k", nil))
+	}
+	overwrite(path, backup)
+	_, err := j.Append(ctx, "k", nil)
+	wantError(t, "Append", err, journal.ErrDamaged)
+	if j.Close(); !bytes.Equal(must(os.ReadFile(path)), backup) {
+		t.Error("the journal wrote to a file that was no longer its own")
 	}
 }
 

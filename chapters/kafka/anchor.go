@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func (l *Log) mark(ctx context.Context, partitions map[int32]kgo.Offset) error {
 	failures := make(chan error, len(partitions))
 	for id := range partitions {
 		writing.Go(func() {
-			r := &kgo.Record{Topic: l.config.deadTopic(), Key: fmt.Appendf(nil, markFormat, l.id, id), Value: []byte(markValue)}
+			r := &kgo.Record{Topic: l.config.deadTopic(), Key: l.markKey(id), Value: []byte(markValue)}
 			if err := l.produce(ctx, r); err != nil {
 				failures <- err
 			}
@@ -70,10 +71,13 @@ func (l *Log) mark(ctx context.Context, partitions map[int32]kgo.Offset) error {
 	return <-failures
 }
 
+// markKey returns the key of a partition's mark.
+func (l *Log) markKey(partition int32) []byte { return fmt.Appendf(nil, markFormat, l.id, partition) }
+
 // parseMark returns the partition that a key marks, if it is a mark of ours.
 func (l *Log) parseMark(key []byte) (partition int32, ok bool) {
 	_, err := fmt.Sscanf(string(key), l.id+"/%d/begun", &partition)
-	return partition, err == nil
+	return partition, err == nil && bytes.Equal(key, l.markKey(partition))
 }
 
 // stranded returns the error for a partition that only a person can restart.

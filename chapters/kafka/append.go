@@ -16,6 +16,9 @@ import (
 // room for Kafka's framing within a broker's default limit.
 const MaxRecord = 999_000
 
+// maxBatch is the most that we send to a partition at once.
+const maxBatch = 1_000_000
+
 // ErrUnknown is wrapped by an [Log.Append] that may have stored its record, or
 // may yet. After any other error the record is not in the log.
 var ErrUnknown = errors.New("kafka: the outcome is unknown")
@@ -26,7 +29,8 @@ var ErrTooLarge = errors.New("kafka: the record is too large")
 
 // producing returns the options of the client that writes. It is idempotent and
 // waits for all replicas that are in sync, as franz-go does by default.
-func (c *Config) producing() []kgo.Opt {
+func (l *Log) producing() []kgo.Opt {
+	c := &l.config
 	return []kgo.Opt{
 		kgo.RecordPartitioner(kgo.BasicConsistentPartitioner(c.partitioner)),
 		kgo.ProducerLinger(0),
@@ -35,7 +39,7 @@ func (c *Config) producing() []kgo.Opt {
 		kgo.MaxBufferedBytes(256 << 20),
 		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 {
 			if topic == c.Topic {
-				return 1_000_000
+				return l.batchBytes
 			}
 			return maxLetter
 		}),

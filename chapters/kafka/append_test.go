@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,6 +34,27 @@ func TestTheLargestRecordCanBeBuriedAndRevived(t *testing.T) {
 	must(consumer.Revive(ctx, log, at))
 	if !bytes.Equal(read(ctx, member, 1)[0].Value, value) {
 		t.Error("the revived record is not the one that was buried")
+	}
+}
+
+func TestATopicsOwnLimitRefusesOnlyWhatIsOverIt(t *testing.T) {
+	cluster, ctx := newCluster(t), patient(t)
+	config := brisk(cluster.ListenAddrs(), 1)
+	ok(t, cluster.CreateTopic(config.Topic, 1, map[string]string{"max.message.bytes": "2000"}))
+	log := open(t, config)
+	var writers sync.WaitGroup
+	for i := range 20 { // at once, so that they would share a batch
+		writers.Go(func() {
+			value := make([]byte, 800+2000*(i/19))
+			rand.Read(value)
+			if _, err := log.Append(ctx, "", value); errors.Is(err, kafka.ErrTooLarge) != (len(value) > 2000) {
+				t.Errorf("the topic takes 2000 bytes, and an append of %d returned %v", len(value), err)
+			}
+		})
+	}
+	writers.Wait()
+	if end := must(log.Extents(ctx))[0].End; end != 19 {
+		t.Errorf("%d records are stored, want the 19 that fit", end)
 	}
 }
 

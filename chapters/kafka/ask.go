@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,17 +44,13 @@ func (l *Log) persist(ctx context.Context, what string, try func(context.Context
 func passing(err error) bool {
 	_, network := errors.AsType[*net.OpError](err)
 	return network || kerr.IsRetriable(err) || kgo.IsRetryableBrokerErr(err) ||
-		isAny(err, kerr.RebalanceInProgress, kerr.IllegalGeneration)
+		isAny(err, kerr.RebalanceInProgress, kerr.IllegalGeneration) ||
+		errors.Is(err, io.EOF) // on a new connection, the client would blame SASL
 }
 
 // isAny is [errors.Is] for several targets.
 func isAny(err error, targets ...error) bool {
-	for _, target := range targets {
-		if errors.Is(err, target) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
 
 // A shared lets callers share the answer to a question, provided that it was

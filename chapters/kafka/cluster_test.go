@@ -5,6 +5,7 @@ package kafka_test
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"os"
 	"syscall"
@@ -20,6 +21,26 @@ import (
 	"example.com/looptolog/chapters/kafka"
 )
 
+// likeTCP makes a pipe whose other end has closed fail as a socket would.
+type likeTCP struct{ net.Conn }
+
+func (c likeTCP) Read(b []byte) (int, error) {
+	n, err := c.Conn.Read(b)
+	return n, asReset("read", err)
+}
+
+func (c likeTCP) Write(b []byte) (int, error) {
+	n, err := c.Conn.Write(b)
+	return n, asReset("write", err)
+}
+
+func asReset(op string, err error) error {
+	if err == io.ErrClosedPipe {
+		return &net.OpError{Op: op, Net: "tcp", Err: os.NewSyscallError(op, syscall.ECONNRESET)}
+	}
+	return err
+}
+
 func TestBrokersGoAwayAndComeBack(t *testing.T) {
 	t.Parallel()
 	var network kfake.VirtualNetwork
@@ -28,7 +49,7 @@ func TestBrokersGoAwayAndComeBack(t *testing.T) {
 	refusals := make(chan struct{})
 	log := open(t, brisk(cluster.ListenAddrs(), 1).Tuned(kgo.Dialer(func(ctx context.Context, kind, address string) (net.Conn, error) {
 		if conn, err := network.DialContext(ctx, kind, address); err == nil {
-			return conn, nil
+			return likeTCP{conn}, nil
 		}
 		select {
 		case refusals <- struct{}{}:
@@ -70,6 +91,16 @@ func TestBrokersGoAwayAndComeBack(t *testing.T) {
 	}
 	expectLetters(t, log, "0/0 before", "0/1 during")
 	log.Close() // while there is a cluster to say goodbye to
+}
+
+// A broker that is stopping, or a proxy in front of one, accepts and hangs up.
+func TestAHangUpOnANewConnectionPasses(t *testing.T) {
+	log, cluster := newLog(t, 1)
+	ok(t, log.Forget(ctx, consumer.Position{}))
+	for range 3 {
+		cluster.ControlKey(kmsg.Fetch.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) { return nil, io.EOF, true })
+	}
+	expectLetters(t, log)
 }
 
 // answerEmpty has the next fetch return no records. A new leader does so, with

@@ -48,7 +48,7 @@ func (m *member) store(ctx context.Context, name string, generation int32, next 
 	topic := kmsg.OffsetCommitRequestTopic{Topic: m.log.config.Topic, TopicID: m.log.topicID}
 	for id, offset := range next {
 		part := kmsg.NewOffsetCommitRequestTopicPartition()
-		part.Partition, part.Offset = id, offset
+		part.Partition, part.Offset = id, m.pastMarkers(id, offset)
 		topic.Partitions = append(topic.Partitions, part)
 	}
 	request := kmsg.NewPtrOffsetCommitRequest()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"example.com/looptolog/chapters/consumer"
@@ -30,7 +31,8 @@ func letterKey(id string, at consumer.Position) []byte {
 // parseKey undoes letterKey. It reports false for a key of any other log.
 func parseKey(id string, key []byte) (at consumer.Position, ok bool) {
 	_, err := fmt.Sscanf(string(key), id+"/%d/%d", &at.Partition, &at.Offset)
-	return at, err == nil && bytes.Equal(key, letterKey(id, at))
+	possible := at.Partition >= 0 && 0 <= at.Offset && at.Offset < math.MaxInt64
+	return at, err == nil && possible && bytes.Equal(key, letterKey(id, at))
 }
 
 // encode returns a letter's stored value, with a long cause cut short.
@@ -44,14 +46,16 @@ func encode(letter consumer.DeadLetter) []byte {
 }
 
 // decode undoes encode.
-func decode(at consumer.Position, stored []byte) (letter consumer.DeadLetter, err error) {
-	heading, rest, _ := bytes.Cut(stored, []byte("\n"))
+func decode(at consumer.Position, stored []byte) (letter consumer.DeadLetter, _ error) {
 	var version, key, cause int
-	_, err = fmt.Sscanf(string(heading)+"\n", headingFormat, &version, &letter.Attempts, &key, &cause)
+	heading := stored[:bytes.IndexByte(stored, '\n')+1]
+	fmt.Sscanf(string(heading), headingFormat, &version, &letter.Attempts, &key, &cause)
+	// Whatever was not scanned, or is not spelt as we would, fails to match.
+	rest, ok := bytes.CutPrefix(stored, fmt.Appendf(nil, headingFormat, version, letter.Attempts, key, cause))
 	switch {
 	case version > letterVersion:
 		return letter, fmt.Errorf("it has format %d, and this release reads up to %d", version, letterVersion)
-	case err != nil || version < 1 || key < 0 || cause < 0 || key > len(rest) || cause > len(rest)-key:
+	case !ok || version < 1 || key < 0 || cause < 0 || key > len(rest) || cause > len(rest)-key:
 		return letter, errors.New("it is damaged")
 	}
 	letter.Record = consumer.Record{Position: at, Key: string(rest[:key]), Value: bytes.Clone(rest[key+cause:])}

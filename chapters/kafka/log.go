@@ -23,6 +23,10 @@ type Log struct {
 	id      string
 	topicID kadm.TopicID
 
+	// A broker refuses a batch whole, so one that was over the topic's limit
+	// would have its small records called too large.
+	batchBytes int32
+
 	extents shared[[]consumer.Extent]
 	caught  shared[struct{}] // catching up with the dead letters
 	dead    index
@@ -39,11 +43,12 @@ func Open(ctx context.Context, config Config) (*Log, error) {
 	if err := config.complete(); err != nil {
 		return nil, fmt.Errorf("kafka: %w", err)
 	}
-	client, err := config.newClient(config.producing()...)
+	l := &Log{config: config, batchBytes: maxBatch, members: map[*member]bool{}}
+	client, err := config.newClient(l.producing()...)
 	if err != nil {
 		return nil, fmt.Errorf("kafka: %w", err)
 	}
-	l := &Log{config: config, client: client, admin: kadm.NewClient(client), members: map[*member]bool{}}
+	l.client, l.admin = client, kadm.NewClient(client)
 	l.life, l.end = context.WithCancel(context.Background())
 	if err = l.greet(ctx); err == nil {
 		err = l.persist(ctx, "opening "+config.Topic, l.prepare)

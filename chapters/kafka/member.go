@@ -38,7 +38,9 @@ func (m *member) grouping(c *Config) []kgo.Opt {
 		kgo.DisableAutoCommit(),
 		kgo.ConsumeResetOffset(kgo.NoResetOffset()),
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+		kgo.KeepControlRecords(),
 		kgo.FetchMaxWait(100 * time.Millisecond),
+		kgo.FetchMaxBytes(seatWeight), // before it is decompressed
 
 		kgo.Balancers(kgo.CooperativeStickyBalancer()),
 		kgo.SessionTimeout(c.Session),

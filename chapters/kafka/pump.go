@@ -24,6 +24,7 @@ func (m *member) pump(ctx context.Context) {
 	for ctx.Err() == nil {
 		round, interrupt := context.WithCancel(ctx)
 		m.change(func() { m.round, m.interrupt = m.round+1, interrupt })
+		m.stepOver(round)
 		fetches := m.client.PollFetches(round)
 		interrupt()
 		m.change(func() { fetches.EachPartition(m.receive) })
@@ -49,6 +50,11 @@ func (m *member) receive(p kgo.FetchTopicPartition) {
 		return
 	}
 	for _, r := range p.Records {
+		if r.Attrs.IsControl() {
+			s.tail.marker = r.Offset + 1
+			continue
+		}
+		s.tail.record = r.Offset + 1
 		at := consumer.Position{Partition: r.Partition, Offset: r.Offset}
 		record := consumer.Record{Position: at, Key: string(r.Key), Value: r.Value}
 		s.buffer, s.held = append(s.buffer, record), s.held+weight(record)

@@ -20,6 +20,7 @@ type seat struct {
 	full   bool              // by us: the client does not fetch it
 	broken bool              // nothing more will be fetched
 	why    error             // it is broken, until Poll has said so
+	tail   tail              // for other writers' transactions
 }
 
 // A stage says what the consumer has heard of a seat. It only goes forward.
@@ -54,7 +55,8 @@ func (m *member) onAssigned(ctx context.Context, all starts) (starts, error) {
 	}
 	m.change(func() {
 		for id, offset := range offsets {
-			s := &seat{from: offset.EpochOffset().Offset}
+			from := offset.EpochOffset().Offset
+			s := &seat{from: from, tail: tail{record: from, finished: from}}
 			if forgotten[id] {
 				s.broken, s.why = true, m.stranded(ErrForgotten, id)
 			}

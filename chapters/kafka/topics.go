@@ -42,7 +42,7 @@ func (l *Log) prepare(ctx context.Context) error {
 	}
 	sum := sha256.Sum256(append(topic.ID[:], c.Topic...))
 	l.id, l.topicID = fmt.Sprintf("%x", sum[:6]), topic.ID
-	return l.checkPolicies(ctx)
+	return l.readSettings(ctx)
 }
 
 // ensure describes a topic, having created it if need be. It looks first, since
@@ -84,25 +84,37 @@ func (l *Log) describe(ctx context.Context, name string) (kadm.TopicDetail, erro
 	return topics[name], nil
 }
 
-// checkPolicies refuses topics that somebody else made, if they are known to
-// be cleaned in the wrong way. Reading settings takes a permission that we have
-// no other use for, so brokers that refuse to say are trusted.
-func (l *Log) checkPolicies(ctx context.Context) error {
-	for _, name := range []string{l.config.Topic, l.config.deadTopic()} {
-		topics, err := l.admin.DescribeTopicConfigs(ctx, name)
-		topic, _ := topics.On(name, nil)
-		if err = cmp.Or(err, topic.Err); passing(err) {
-			return err
-		}
-		for _, setting := range topic.Configs {
-			switch policy := setting.MaybeValue(); {
-			case setting.Key != "cleanup.policy":
-			case topic.Name == l.config.Topic && strings.Contains(policy, "compact"):
-				return errors.New("it is compacted, so a waiting record would be deleted by the next with its key")
-			case topic.Name != l.config.Topic && policy != "compact":
-				return fmt.Errorf("%s needs cleanup.policy=compact, not %s, or dead letters would expire", topic.Name, policy)
-			}
-		}
+// readSettings fits our batches to the topic, and refuses topics that somebody
+// else made if they are cleaned in the wrong way. It takes a permission that we
+// have no other use for, so brokers that refuse to say are trusted.
+func (l *Log) readSettings(ctx context.Context) error {
+	records, err := l.settings(ctx, l.config.Topic)
+	if err != nil {
+		return err
 	}
-	return nil
+	if strings.Contains(records["cleanup.policy"], "compact") {
+		return errors.New("it is compacted, so a waiting record would be deleted by the next with its key")
+	}
+	if limit, err := strconv.Atoi(records["max.message.bytes"]); err == nil {
+		l.batchBytes = int32(max(512, min(limit, maxBatch))) // the client's least
+	}
+	letters, err := l.settings(ctx, l.config.deadTopic())
+	if policy, told := letters["cleanup.policy"]; told && policy != "compact" {
+		return fmt.Errorf("%s needs cleanup.policy=compact, not %s, or dead letters would expire", l.config.deadTopic(), policy)
+	}
+	return err
+}
+
+// settings returns those of a topic's settings that the brokers will tell us.
+func (l *Log) settings(ctx context.Context, name string) (map[string]string, error) {
+	topics, err := l.admin.DescribeTopicConfigs(ctx, name)
+	topic, _ := topics.On(name, nil)
+	if err = cmp.Or(err, topic.Err); passing(err) {
+		return nil, err
+	}
+	values := map[string]string{}
+	for _, setting := range topic.Configs {
+		values[setting.Key] = setting.MaybeValue()
+	}
+	return values, nil
 }
