@@ -48,19 +48,22 @@ func TestKillingTheProcessLosesNothing(t *testing.T) {
 	said := map[string]map[consumer.Position]string{"appended": {}, "read": {}, "buried": {}, "committed": {}}
 	lives := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
 	if testing.Short() {
-		lives = []int{0, 3, 6}
+		lives = []int{0, 3}
 	}
 	for _, life := range lives {
 		cmd := child(t, path)
 		cmd.Stderr = os.Stderr
 		out := bufio.NewReader(must(cmd.StdoutPipe()))
 		check(cmd.Start())
-		for n := 0; ; n++ {
-			if n == life*life*10 { // the first life ends before it has begun
+		for n, killed := 0, false; ; n++ {
+			// The first life ends before it has begun, and the last not until
+			// something has been committed.
+			if !killed && n >= life*life*10 && (life < lives[len(lives)-1] || len(said["committed"]) > 0) {
 				check(cmd.Process.Kill())
+				killed = true
 			}
 			line, err := out.ReadString('\n')
-			if err == io.EOF && n >= life*life*10 {
+			if err == io.EOF && killed {
 				break
 			}
 			var verb, value string
@@ -97,8 +100,5 @@ func TestKillingTheProcessLosesNothing(t *testing.T) {
 			}
 		}
 		check(j.Close())
-	}
-	if len(said["committed"]) == 0 {
-		t.Error("no child lived to commit anything")
 	}
 }

@@ -95,6 +95,7 @@ func overwrite(path string, data []byte) {
 }
 
 func TestForeignFilesAreRefused(t *testing.T) {
+	sweep(t)
 	path := newPath(t)
 	tamper(path, func(tx *bolt.Tx) error { _, err := tx.CreateBucket([]byte("theirs")); return err })
 	refused(t, path, 0, journal.ErrDamaged)
@@ -128,6 +129,7 @@ func TestNothingCanGoMissing(t *testing.T) {
 }
 
 func TestACompactedCopyIsTheSameJournal(t *testing.T) {
+	sweep(t)
 	path, want := sample(t)
 	copyPath := newPath(t)
 	from := must(bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true}))

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
@@ -22,6 +23,12 @@ func (j *Journal) SkipSyncs() { j.db.NoSync = true }
 
 // Syncs reports whether bbolt has been left to sync each commit, and each growth.
 func (j *Journal) Syncs() bool { return !j.db.NoSync && !j.db.NoGrowSync }
+
+// Submit hands the writer a change that claims a size, and only calls applied.
+func (j *Journal) Submit(size int, applied func()) {
+	apply := func(*bolt.Tx, *state) error { applied(); return nil }
+	j.submit(context.Background(), &change{kind: lettering, size: size, apply: apply})
+}
 
 // Queued returns how many changes are waiting for the writer.
 func (j *Journal) Queued() int { return len(j.queue) }

@@ -54,6 +54,7 @@ func TestANewerVersionIsRefused(t *testing.T) {
 }
 
 func TestTheFileDecidesThePartitions(t *testing.T) {
+	sweep(t)
 	for asked, want := range map[int]int{0: journal.DefaultPartitions, 3: 3, journal.MaxPartitions: journal.MaxPartitions} {
 		path := newPath(t)
 		check(open(t, path, asked).Close())
@@ -125,6 +126,7 @@ func TestOfManyWhoCreateAtOnceOneWins(t *testing.T) {
 }
 
 func TestACrashDuringCreationLeavesNoObstacle(t *testing.T) {
+	sweep(t)
 	whole := must(os.ReadFile("testdata/v1.journal"))
 	for _, draft := range [][]byte{nil, whole[:100], whole[:8192], make([]byte, 16384), whole} {
 		path := newPath(t)

@@ -95,6 +95,7 @@ func TestSalvageSavesWhatIsSoundAndOwnsUpToTheRest(t *testing.T) {
 }
 
 func TestASalvagedJournalReissuesNoPosition(t *testing.T) {
+	sweep(t)
 	from, _ := sample(t)
 	to := newPath(t)
 	must(journal.Salvage(from, to))
@@ -107,6 +108,7 @@ func TestASalvagedJournalReissuesNoPosition(t *testing.T) {
 }
 
 func TestSalvageSparesOtherJournals(t *testing.T) {
+	sweep(t)
 	from, _ := sample(t)
 	to, want := sample(t)
 	_, err := journal.Salvage(from, to)

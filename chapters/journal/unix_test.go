@@ -25,7 +25,7 @@ func limitFiles(size uint64) (lift func()) {
 }
 
 func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
-	if childPath == "" {
+	if sweep(t); childPath == "" {
 		runChild(t, newPath(t))
 		return
 	}
@@ -68,8 +68,7 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 }
 
 func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
-	sweep(t)
-	if childPath == "" {
+	if sweep(t); childPath == "" {
 		runChild(t, newPath(t))
 		return
 	}
@@ -188,6 +187,7 @@ func TestDamageWhileOpenStopsOnlyItsPartition(t *testing.T) {
 }
 
 func TestTruncationWhileOpenIsAnErrorAndNotASignal(t *testing.T) {
+	sweep(t)
 	for _, size := range []int64{0, 2 * page} {
 		for _, writeFirst := range []bool{false, true} {
 			path, _ := sample(t)

@@ -81,18 +81,18 @@ func TestAppendsCommitsAndBurialsShareASync(t *testing.T) {
 }
 
 func TestAGroupIsBounded(t *testing.T) {
-	for _, c := range []struct{ appends, size, want int }{{journal.GroupChanges + 5, 1, journal.GroupChanges}, {6, 1 << 20, 4}} {
+	for _, c := range []struct{ changes, size, want int }{{journal.GroupChanges + 5, 1, journal.GroupChanges}, {6, 1 << 20, 4}} {
 		synctest.Test(t, func(t *testing.T) {
 			j := open(t, newPath(t), 1)
-			disk := slow(j)
-			for range 1 + c.appends {
-				appendLater(j, c.size)
+			disk, got := slow(j), 0
+			appendLater(j, 1)
+			for range c.changes {
+				go j.Submit(c.size, func() { got++ })
 			}
-			disk <- nil
-			disk <- nil
 			synctest.Wait()
-			if got := must(j.Extents(ctx))[0].End - 1; got != int64(c.want) {
-				t.Errorf("of %d appends of %d bytes, one group took %d, want %d", c.appends, c.size, got, c.want)
+			disk <- nil
+			if synctest.Wait(); got != c.want {
+				t.Errorf("of %d changes of %d bytes, one group took %d, want %d", c.changes, c.size, got, c.want)
 			}
 			close(disk)
 			synctest.Wait()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -19,6 +20,7 @@ import (
 )
 
 func TestTheLargestRecordCanBeBuriedAndRevived(t *testing.T) {
+	sweep(t)
 	log, _ := newLog(t, 1)
 	ctx, value := patient(t), make([]byte, kafka.MaxRecord)
 	rand.Read(value)
@@ -85,38 +87,38 @@ func TestOneCallerGivingUpFailsNoOther(t *testing.T) {
 }
 
 func TestNoCallOutwaitsAFrozenCluster(t *testing.T) {
-	t.Parallel()
-	cluster := newCluster(t)
-	config := brisk(cluster.ListenAddrs(), 1)
-	config.Timeout = 2 * time.Second
-	log := open(t, config)
-	fill(ctx, log, 1)
-	member := must(log.Join(ctx))
-	read(patient(t), member, 1)
-	thaw := make(chan struct{})
-	defer close(thaw)
-	cluster.Control(func(kmsg.Request) (kmsg.Response, error, bool) { <-thaw; return nil, nil, false })
+	synctest.Test(t, func(t *testing.T) {
+		cluster, config := virtualCluster(t, 1)
+		config.Timeout = time.Second
+		log := open(t, config)
+		fill(ctx, log, 1)
+		member := must(log.Join(ctx))
+		read(patient(t), member, 1)
+		thaw := make(chan struct{})
+		defer close(thaw)
+		cluster.Control(func(kmsg.Request) (kmsg.Response, error, bool) { <-thaw; return nil, nil, false })
 
-	calls := []func() error{
-		func() error { return failure(log.Append(ctx, "", nil)) },
-		func() error { return failure(log.Extents(ctx)) },
-		func() error { return failure(log.DeadLetters(ctx, consumer.Position{}, 1)) },
-		func() error { return member.Bury(ctx, letter(0, "")) },
-		func() error { return member.Commit(ctx, consumer.Offsets{0: 1}) },
-	}
-	results := make(chan error, len(calls))
-	for _, call := range calls {
-		go func() { results <- call() }()
-	}
-	limit := time.After(9 * time.Second) // the client's own patience is 10 s
-	for range calls {
-		select {
-		case err := <-results:
-			if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, kafka.ErrUnknown) {
-				t.Errorf("a call returned %v, want a timeout", err)
-			}
-		case <-limit:
-			t.Fatal("a call is still waiting, long after Config.Timeout")
+		calls := []func() error{
+			func() error { return failure(log.Append(ctx, "", nil)) },
+			func() error { return failure(log.Extents(ctx)) },
+			func() error { return failure(log.DeadLetters(ctx, consumer.Position{}, 1)) },
+			func() error { return member.Bury(ctx, letter(0, "")) },
+			func() error { return member.Commit(ctx, consumer.Offsets{0: 1}) },
 		}
-	}
+		results := make(chan error, len(calls))
+		for _, call := range calls {
+			go func() { results <- call() }()
+		}
+		limit := time.After(config.Timeout + time.Millisecond)
+		for range calls {
+			select {
+			case err := <-results:
+				if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, kafka.ErrUnknown) {
+					t.Errorf("a call returned %v, want a timeout", err)
+				}
+			case <-limit:
+				t.Fatal("a call is still waiting, after Config.Timeout")
+			}
+		}
+	})
 }

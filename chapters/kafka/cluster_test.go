@@ -153,6 +153,7 @@ func TestAPassingFaultDoesNotExcuseAnUnfitTopic(t *testing.T) {
 }
 
 func TestReadAndWriteAreAllThePermissionsNeeded(t *testing.T) {
+	sweep(t)
 	allow := func(kind kmsg.ACLResourceType, name string, op kmsg.ACLOperation) kfake.ACL {
 		return kfake.ACL{Resource: kind, Name: name, Pattern: kmsg.ACLResourcePatternTypeLiteral, Operation: op, Allow: true}
 	}

@@ -87,6 +87,7 @@ func TestContract(t *testing.T) {
 // librdkafka's mock shares no code with franz-go. It runs the checks that need
 // one member at a time, and no administrator.
 func TestContractOnLibrdkafka(t *testing.T) {
+	sweep(t)
 	program := os.Getenv("MOCKCLUSTER")
 	if program == "" {
 		t.Skip("MOCKCLUSTER does not name a build of testdata/mockcluster.c; see .ci/run")

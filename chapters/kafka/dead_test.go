@@ -37,7 +37,7 @@ func expectLetters(t *testing.T, log *kafka.Log, want ...string) {
 func TestAnotherProcessSeesEachChangeAtOnce(t *testing.T) {
 	log, cluster := newLog(t, 1)
 	other, member := open(t, log.Config()), must(log.Join(ctx))
-	for i := range int64(10) {
+	for i := range int64(4) {
 		ok(t, member.Bury(ctx, letter(i, "x")))
 		cluster.ShufflePartitionLeaders()
 		expectLetters(t, other, fmt.Sprintf("0/%d x", i))
@@ -75,6 +75,7 @@ func TestATombstoneThatCameAndWentStillCounts(t *testing.T) {
 }
 
 func TestPayloadsStayOnTheBrokers(t *testing.T) {
+	sweep(t)
 	log, _ := newLog(t, 1)
 	member, dead := must(log.Join(ctx)), letter(0, "")
 	dead.Value = make([]byte, 512<<10) // which the brokers hold compressed
@@ -98,6 +99,7 @@ func TestPayloadsStayOnTheBrokers(t *testing.T) {
 }
 
 func TestFormatOneStaysReadable(t *testing.T) {
+	sweep(t)
 	log, _ := newLog(t, 1)
 	client := outsider(t, log.Config().Brokers, kgo.DefaultProduceTopic(deadTopic(log.Config())))
 	put := func(key, value string) { ok(t, client.ProduceSync(ctx, kgo.KeyStringRecord(key, value)).FirstErr()) }

@@ -2,7 +2,6 @@ package kafka_test
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"net"
 	"strings"
@@ -53,7 +52,11 @@ func TestMembersComeAndGoAndNothingRunsTwice(t *testing.T) {
 	var mu sync.Mutex
 	next := consumer.Offsets{}
 	var closers []func(time.Duration)
-	for range 12 {
+	members := 12
+	if testing.Short() {
+		members = 4
+	}
+	for range members {
 		served, serve := context.WithCancel(ctx)
 		closers = append(closers, consume(t, log, func(d consumer.Delivery) {
 			mu.Lock()
@@ -181,6 +184,7 @@ func TestACommitStaysWithItsSeat(t *testing.T) {
 }
 
 func TestACommitDoesNotOutliveItsAssignment(t *testing.T) {
+	t.Parallel()
 	log, cluster := newLog(t, 1)
 	ctx := patient(t)
 	fill(ctx, log, 3)
@@ -243,17 +247,16 @@ func TestWhatThePumpCarriesDoesNotReachANewSeat(t *testing.T) {
 }
 
 func TestAPausedPartitionIsNotFetchedWithoutEnd(t *testing.T) {
-	log, _ := newLog(t, 1)
+	log := open(t, brisk(newCluster(t).ListenAddrs(), 1).Tuned(kgo.FetchMaxPartitionBytes(1))) // a record at a time
 	ctx, member := patient(t), must(log.Join(ctx))
 	must(member.Poll(ctx, roomy))
 	member.SetPaused(0, true)
-	const n, size = 40, 512 << 10
+	const n, size = 12, 512 << 10
 	value := make([]byte, size)
-	rand.Read(value) // so that a fetch is no bigger than it looks
 	for range n {
 		must(log.Append(ctx, "", value))
 	}
-	if held := kafka.AwaitFull(ctx, member, 0); held < kafka.SeatWeight || held > kafka.SeatWeight+4*size {
+	if held := kafka.AwaitFull(ctx, member, 0); held < kafka.SeatWeight || held > kafka.SeatWeight+size {
 		t.Errorf("fetching stopped at %d bytes, want just over %d", held, kafka.SeatWeight)
 	}
 	if paused := kafka.Client(member).PauseFetchPartitions(nil); len(paused) != 1 {
@@ -268,6 +271,7 @@ func TestAPausedPartitionIsNotFetchedWithoutEnd(t *testing.T) {
 }
 
 func TestAStrandedPartitionWaitsForAnOperator(t *testing.T) {
+	sweep(t)
 	for want, lose := range map[error]func(*testing.T, *kafka.Log){
 		// The consumer committed nothing, so only the anchor can tell.
 		consumer.ErrTrimmed: func(t *testing.T, log *kafka.Log) { trim(t, log, consumer.Position{Offset: 3}) },

@@ -41,6 +41,13 @@ func ok(t *testing.T, err error) {
 	}
 }
 
+// sweep skips, under -short, a costly test that makes one call at a time.
+func sweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a sequential sweep")
+	}
+}
+
 // patient returns a context that ends only if the test is stuck.
 func patient(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
@@ -63,6 +70,14 @@ func newCluster(t *testing.T, options ...kfake.Opt) *kfake.Cluster {
 	cluster := must(kfake.NewCluster(options...))
 	t.Cleanup(cluster.Close)
 	return cluster
+}
+
+// virtualCluster starts brokers that need no sockets, so that a test in a
+// bubble waits only on its clock. It names a new topic there.
+func virtualCluster(t *testing.T, partitions int) (*kfake.Cluster, kafka.Config) {
+	network := new(kfake.VirtualNetwork)
+	cluster := newCluster(t, kfake.ListenFn(network.Listen), kfake.Ports(9001, 9002, 9003))
+	return cluster, brisk(cluster.ListenAddrs(), partitions).Tuned(kgo.Dialer(network.DialContext))
 }
 
 // open opens a log for the length of a test.

@@ -29,6 +29,7 @@ func kcat(t *testing.T, log *kafka.Log, input string, args ...string) string {
 }
 
 func TestKcatWritesWhereWeWould(t *testing.T) {
+	sweep(t)
 	t.Parallel()
 	log, _ := newLog(t, 8)
 	var lines string
@@ -44,6 +45,7 @@ func TestKcatWritesWhereWeWould(t *testing.T) {
 }
 
 func TestKcatTakesUpWhereWeLeftOff(t *testing.T) {
+	sweep(t)
 	t.Parallel()
 	log, _ := newLog(t, 1)
 	ctx, c := patient(t), log.Config()

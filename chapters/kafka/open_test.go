@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kfake"
@@ -63,21 +64,24 @@ func TestABadConfigDialsNothing(t *testing.T) {
 }
 
 func TestAnUnreachableBrokerIsNamed(t *testing.T) {
-	t.Parallel()
-	silent := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer silent.Close()
-	config := brisk([]string{silent.Addr().String()}, 0)
-	config.Timeout = time.Second
-	refused(t, config, "cannot connect to "+config.Brokers[0]+": no answer")
+	synctest.Test(t, func(t *testing.T) {
+		config := brisk([]string{"broker.invalid:1"}, 0).Tuned(kgo.Dialer(func(ctx context.Context, _, _ string) (net.Conn, error) {
+			ours, silent := net.Pipe()
+			t.Cleanup(func() { silent.Close() })
+			return ours, nil
+		}))
+		config.Timeout = time.Second
+		refused(t, config, "cannot connect to "+config.Brokers[0]+": no answer")
 
-	dials := 0
-	refused(t, config.Tuned(kgo.Dialer(func(context.Context, string, string) (net.Conn, error) {
-		dials++
-		return nil, errors.New("connection refused")
-	})), config.Brokers[0]+": unable to dial: connection refused")
-	if dials != 1 {
-		t.Errorf("Open dialled %d times; it should report the first refusal", dials)
-	}
+		dials := 0
+		refused(t, config.Tuned(kgo.Dialer(func(context.Context, string, string) (net.Conn, error) {
+			dials++
+			return nil, errors.New("connection refused")
+		})), config.Brokers[0]+": unable to dial: connection refused")
+		if dials != 1 {
+			t.Errorf("Open dialled %d times; it should report the first refusal", dials)
+		}
+	})
 }
 
 func TestNewTopicsKeepEverything(t *testing.T) {
@@ -108,6 +112,7 @@ func TestNewTopicsKeepEverything(t *testing.T) {
 }
 
 func TestNewTopicsOutliveABroker(t *testing.T) {
+	sweep(t)
 	for _, want := range []struct {
 		brokers, copies int
 		inSync          string
@@ -188,6 +193,7 @@ func save(t *testing.T, text string) string {
 }
 
 func TestTLSAndSASL(t *testing.T) {
+	sweep(t)
 	server, ca := certify()
 	_, otherCA := certify()
 	for _, mechanism := range []string{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"} {
