@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -173,6 +174,18 @@ func TestRefusedAppendsStoreNothing(t *testing.T) {
 	wantError(t, "an append whose context had ended", err, context.Canceled)
 	if at := must(j.Append(ctx, "k", nil)); at.Offset != 0 {
 		t.Errorf("the first good append went to %v", at)
+	}
+}
+
+func TestTheLargestRecordComesBackWhole(t *testing.T) {
+	sweep(t)
+	path, value := newPath(t), bytes.Repeat([]byte("0123456789abcdef"), journal.MaxRecord/16)
+	j := open(t, path, 1)
+	j.SkipSyncs()
+	must(j.Append(ctx, "", value))
+	check(j.Close())
+	if _, records := readAll(open(t, path, 1)); !bytes.Equal(records[0].Value, value) {
+		t.Errorf("it came back changed, with %d bytes", len(records[0].Value))
 	}
 }
 

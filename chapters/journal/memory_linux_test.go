@@ -19,7 +19,7 @@ func kilobytes(from, file, field string) (n int) {
 }
 
 func TestABacklogStaysOutOfTheResidentSet(t *testing.T) {
-	const records, size, allowed = 96_000, 1000, 40 << 10
+	const records, size, allowed = 4000, 16_000, 32 << 10
 	if sweep(t); childPath != "" {
 		before := kilobytes("status", "", "VmRSS")
 		open(t, childPath, 0)
@@ -31,7 +31,9 @@ func TestABacklogStaysOutOfTheResidentSet(t *testing.T) {
 	path := newPath(t)
 	j := open(t, path, 1)
 	j.SkipSyncs()
-	fill(j, "k", records, size)
+	for range records / 40 {
+		fill(j, "k", 40, size)
+	}
 
 	crashed := newPath(t)
 	check(os.WriteFile(crashed, must(os.ReadFile(path)), 0o600))
@@ -39,7 +41,7 @@ func TestABacklogStaysOutOfTheResidentSet(t *testing.T) {
 
 	m := must(j.Join(ctx))
 	for left := records; left > 0; {
-		batch := must(m.Poll(ctx, consumer.Size{Records: 500, Bytes: 1 << 20})).Records
+		batch := must(m.Poll(ctx, consumer.Size{Records: 500, Bytes: 512 << 10})).Records
 		check(m.Commit(ctx, past(batch)))
 		left -= len(batch)
 		if mapped := kilobytes("smaps", path, "Rss"); mapped > allowed {

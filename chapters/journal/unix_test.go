@@ -72,8 +72,9 @@ func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
 		runChild(t, newPath(t))
 		return
 	}
-	defer limitFiles(2 << 20)()
-	for _, size := range []int{3000, 9000, 30_000} {
+	// The last file is big enough to store its list of free pages.
+	for size, limit := range map[int]uint64{3000: 2 << 20, 9000: 2 << 20, 30_000: 2 << 20, 20_000: 12 << 20} {
+		lift := limitFiles(limit)
 		j := open(t, fmt.Sprint(childPath, size), 4)
 		j.SkipSyncs()
 		for i, failures := 0, 0; failures < 20; i++ {
@@ -89,6 +90,7 @@ func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
 			wantError(t, "a commit", m.Commit(ctx, past(records[i:i+1])), nil)
 		}
 		must(j.Append(ctx, "k", make([]byte, size)))
+		lift()
 	}
 }
 

@@ -51,9 +51,10 @@ func Example_trimmed() {
 	cluster.DeleteRecords("jobs", 0, 8)
 
 	member := must(log.Join(ctx))
+	var batch consumer.Batch
 	var err error
-	for err == nil {
-		_, err = member.Poll(ctx, roomy)
+	for err == nil && batch.Records == nil {
+		batch, err = member.Poll(ctx, roomy)
 	}
 	fmt.Println("trimmed:", errors.Is(err, consumer.ErrTrimmed))
 	fmt.Printf("%+v\n", must(log.Extents(ctx)))

@@ -135,6 +135,18 @@ func TestTheDefaultSessionIsTheShortestThatBrokersAllow(t *testing.T) {
 	}
 }
 
+// A fetch is held whole, and may be many times its size once it is decompressed.
+func TestAFetchAsksForNoMoreThanASeatHolds(t *testing.T) {
+	log, cluster := newLog(t, 1)
+	asked := make(chan int32, 1)
+	cluster.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Topic: log.Config().Topic, Err: kerr.NotLeaderForPartition,
+		When: func(r kmsg.Request) bool { asked <- r.(*kmsg.FetchRequest).MaxBytes; return true }})
+	must(log.Join(ctx))
+	if got := <-asked; got > kafka.SeatWeight {
+		t.Errorf("a member asked a broker for %d bytes at once", got)
+	}
+}
+
 // The brokers check that a committer is a member, and not what it owns.
 func TestOnlyWeStopAStrayCommit(t *testing.T) {
 	log, _ := newLog(t, 1)
