@@ -3,6 +3,7 @@ package journal_test
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -21,6 +22,7 @@ func kilobytes(from, file, field string) (n int) {
 func TestABacklogStaysOutOfTheResidentSet(t *testing.T) {
 	const records, size, allowed = 4000, 16_000, 32 << 10
 	if sweep(t); childPath != "" {
+		debug.SetGCPercent(5) // the race detector multiplies garbage
 		before := kilobytes("status", "", "VmRSS")
 		open(t, childPath, 0)
 		if peak := kilobytes("status", "", "VmHWM") - before; peak > allowed {
