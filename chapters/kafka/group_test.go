@@ -48,7 +48,6 @@ func consume(t *testing.T, log *kafka.Log, handler consumer.Handler) (closeWithi
 func TestMembersComeAndGoAndNothingRunsTwice(t *testing.T) {
 	t.Parallel()
 	log, _ := newLog(t, 6)
-	ctx := patient(t)
 	var mu sync.Mutex
 	next := consumer.Offsets{}
 	var closers []func(time.Duration)
@@ -57,6 +56,7 @@ func TestMembersComeAndGoAndNothingRunsTwice(t *testing.T) {
 		members = 4
 	}
 	for range members {
+		ctx := patient(t) // for each handover, so that only a stuck one fails
 		served, serve := context.WithCancel(ctx)
 		closers = append(closers, consume(t, log, func(d consumer.Delivery) {
 			mu.Lock()
@@ -75,8 +75,8 @@ func TestMembersComeAndGoAndNothingRunsTwice(t *testing.T) {
 		for served.Err() == nil {
 			fill(ctx, log, 20)
 		}
+		ok(t, ctx.Err())
 	}
-	ok(t, ctx.Err())
 }
 
 func TestASurvivorFinishesAKilledMembersWork(t *testing.T) {
