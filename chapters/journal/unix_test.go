@@ -4,12 +4,13 @@ package journal_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 
 	"example.com/looptolog/chapters/consumer"
 	"example.com/looptolog/chapters/journal"
@@ -24,7 +25,7 @@ func limitFiles(size uint64) (lift func()) {
 }
 
 func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
-	if childPath == "" {
+	if sweep(t); childPath == "" {
 		runChild(t, newPath(t))
 		return
 	}
@@ -42,7 +43,7 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 		for failures := 0; failures < 5; {
 			if _, err := j.Append(ctx, "k", value); err == nil {
 				accepted++
-			} else if failures++; !strings.Contains(err.Error(), syscall.EFBIG.Error()) {
+			} else if failures++; !errors.Is(err, syscall.EFBIG) {
 				t.Errorf("%q does not give the cause", err)
 			}
 		}
@@ -67,12 +68,13 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 }
 
 func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
-	if childPath == "" {
+	if sweep(t); childPath == "" {
 		runChild(t, newPath(t))
 		return
 	}
-	defer limitFiles(2 << 20)()
-	for _, size := range []int{3000, 9000, 30_000} {
+	// The last file is big enough to store its list of free pages.
+	for size, limit := range map[int]uint64{3000: 2 << 20, 9000: 2 << 20, 30_000: 2 << 20, 20_000: 12 << 20} {
+		lift := limitFiles(limit)
 		j := open(t, fmt.Sprint(childPath, size), 4)
 		j.SkipSyncs()
 		for i, failures := 0, 0; failures < 20; i++ {
@@ -88,6 +90,62 @@ func TestAFullJournalCanBuryAndCommitOneAtATime(t *testing.T) {
 			wantError(t, "a commit", m.Commit(ctx, past(records[i:i+1])), nil)
 		}
 		must(j.Append(ctx, "k", make([]byte, size)))
+		lift()
+	}
+}
+
+// Records of this size leave much of each page empty. If that were overlooked, a
+// big group would run into the reserve, and bbolt would fail in its own words.
+func TestABigGroupIsRefusedBeforeItSpendsTheReserve(t *testing.T) {
+	if sweep(t); childPath == "" {
+		runChild(t, newPath(t))
+		return
+	}
+	defer limitFiles(1700 << 10)()
+	synctest.Test(t, func(t *testing.T) {
+		j := open(t, childPath, 1)
+		disk := slow(j)
+		appendLater(j, 1)
+		var results []chan error
+		for range 1000 {
+			results = append(results, appendLater(j, 1400))
+		}
+		close(disk)
+		for _, result := range results {
+			wantError(t, "an append", <-result, syscall.EFBIG)
+		}
+	})
+}
+
+func TestAFileIsNeverLeftNeedingRoomToBeMapped(t *testing.T) {
+	if sweep(t); childPath == "" {
+		runChild(t, newPath(t))
+		return
+	}
+	journal.GrowAsOnWindows(t)
+	defer limitFiles(700 << 10)()
+	j := open(t, childPath, 1)
+	var err error
+	for err == nil {
+		_, err = j.Append(ctx, "k", make([]byte, 10_000))
+	}
+	if size := must(os.Stat(childPath)).Size(); !errors.Is(err, syscall.EFBIG) || size != 512<<10 {
+		t.Errorf("with room for 700 KiB, appends ended with %q at %d bytes, want the largest mapping that fits", err, size)
+	}
+}
+
+func TestAFileCopiedOverAnOpenJournalStopsIt(t *testing.T) {
+	path, _ := sample(t)
+	backup := must(os.ReadFile(path))
+	j := open(t, path, 0)
+	for range 3 {
+		must(j.Append(ctx, "k", nil))
+	}
+	overwrite(path, backup)
+	_, err := j.Append(ctx, "k", nil)
+	wantError(t, "Append", err, journal.ErrDamaged)
+	if j.Close(); !bytes.Equal(must(os.ReadFile(path)), backup) {
+		t.Error("the journal wrote to a file that was no longer its own")
 	}
 }
 
@@ -131,6 +189,7 @@ func TestDamageWhileOpenStopsOnlyItsPartition(t *testing.T) {
 }
 
 func TestTruncationWhileOpenIsAnErrorAndNotASignal(t *testing.T) {
+	sweep(t)
 	for _, size := range []int64{0, 2 * page} {
 		for _, writeFirst := range []bool{false, true} {
 			path, _ := sample(t)
