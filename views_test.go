@@ -7,46 +7,39 @@ import (
 	"strings"
 	"testing"
 
-	actors "example.com/looptolog/chapters/actors/lab"
-	consumer "example.com/looptolog/chapters/consumer/lab"
-	handles "example.com/looptolog/chapters/handles/lab"
-	monitor "example.com/looptolog/chapters/monitor/lab"
-	pool "example.com/looptolog/chapters/pool/lab"
-	reactor "example.com/looptolog/chapters/reactor/lab"
-	refcount "example.com/looptolog/chapters/refcount/lab"
 	"example.com/looptolog/internal/scenario"
+	"example.com/looptolog/internal/scenario/labs"
 	"example.com/looptolog/internal/scenario/scenariotest"
 	"example.com/looptolog/site/markup"
 )
 
-// views gives each lab, with a script and the panels that it must end on, and
+// views gives, for each lab, a script and the panels that it must end on, and
 // the beginning and the repeated line of a script that is too large to draw.
 var views = map[string]struct {
-	play           scenario.Player
 	script, panels string
 	head, line     string
 }{
-	"reactor": {reactor.Play, "timer a\ntimer b\nidle i\nstart a 9\nstart b 5\nclose i\nbusy 2",
+	"reactor": {"timer a\ntimer b\nidle i\nstart a 9\nstart b 5\nclose i\nbusy 2",
 		"phases pending idle prepare poll check closing timers\nmilliseconds clock=2 loop's_now=0 could_sleep=0\n" +
 			"timer_heap b=5/1 a=9/1\nhandles timer=a/1 timer=b/1 idle=i/4\n", "", "timer t@\nstart t@ 5\n"},
-	"refcount": {refcount.Play, "async a\nasync b\ntimer c\nunref b\nclose c",
+	"refcount": {"async a\nasync b\ntimer c\nunref b\nclose c",
 		"holds a=active,_ref/2 b=active,_unref/3 c=closing,_ref/4\nledger active,_ref=1 closing=1 alive?=yes\n", "", "async a@\n"},
-	"handles": {handles.Play, "register\nregister\nname :00000002 db\nlookup :00000006",
+	"handles": {"register\nregister\nname :00000002 db\nlookup :00000006",
 		"slots 0=. 1=1 2=2 ^3=.\ncursor next_id_to_try=3\nnames db=2\nlookup wants=6 in_slot=2 which_has=2\n", "register\n", "name :00000001 n@\n"},
-	"monitor": {monitor.Play, "worker a\nworker b\nbegin a 1 2\nbegin b 1 2\nwait 240\nend b\nbegin b 1 2",
-		"version_now a=1/3 b=3/1\nat_the_last_check a=1/4 b=1/4\nmonitor naps_since_then=2\n", "worker a\n", "begin a 1 2\nend a\nbegin a 1 2\nend a\n"},
-	"pool": {pool.Play, "pool 1 1\ntry a 5 fails\ntry b 5\ntry c 5\ncancel b",
+	"monitor": {"worker a\nworker b\nbegin a 1 2\nbegin b 1 2\nwait 240\nend b\nbegin b 1 2",
+		"version_now a=1/3 b=3/1\nat_the_last_check a=1/4 b=1/4\nmonitor naps_since_then=2\n", "worker a\nworker b\nworker c\nworker d\n", "begin a 1 2\nend a\n"},
+	"pool": {"pool 1 1\ntry a 5 fails\ntry b 5\ntry c 5\ncancel b",
 		"waiting_to_submit\nqueue\nworkers w1=.\ncounts free_places=2 accepted=2 succeeded=0 failed=1 cancelled=1\n", "pool 1 9000\n", "submit t@ 5\n"},
-	"consumer": {consumer.Play, "order key\ncommit 1\ntakes b 50\nappend 0 a b c b\nstart\nrun 9",
+	"consumer": {"order key\ncommit 1\ntakes b 50\nappend 0 a b c b\nstart\nrun 9",
 		"p0 0=a/2 ^1=b/1 2=c/3 3=b 4=.\nlanes p0_b=1_3/1\noffsets p0_mark=1 p0_stored=1\n", "order key\n", "append 0 k@\n"},
-	"actors": {actors.Play, "service a 5\nservice b 5\nsend a 2\nkill b",
+	"actors": {"service a 5\nservice b 5\nsend a 2\nkill b",
 		"mailboxes a=0\nglobal_queue\nworkers w0=.\n", "workers" + strings.Repeat(" 0", 32) + "\nservice a 1\nsend a 10000\n", ""},
 }
 
 // eachView runs a check for every chapter that has a view.
 func eachView(t *testing.T, check func(*testing.T, chapter)) {
 	eachChapter(t, func(t *testing.T, c chapter) {
-		if _, ok := views[c.name]; ok {
+		if labs.Players[c.name] != nil {
 			check(t, c)
 		}
 	})
@@ -78,7 +71,7 @@ func TestEveryFunctionThatALabNamesIsDeclared(t *testing.T) {
 	eachView(t, func(t *testing.T, c chapter) {
 		symbols := make(map[string]bool)
 		for _, name := range scenariotest.Names(t, path.Join(c.Dir(), "testdata")) {
-			for _, at := range details(scenariotest.Play(t, views[c.name].play, scenariotest.Read(t, name+".txt")), "at") {
+			for _, at := range details(scenariotest.Play(t, labs.Players[c.name], scenariotest.Read(t, name+".txt")), "at") {
 				symbols[at[0]] = true
 			}
 		}
@@ -95,9 +88,10 @@ func TestEveryFunctionThatALabNamesIsDeclared(t *testing.T) {
 }
 
 func TestALabShowsTheStateOfItsPiece(t *testing.T) {
-	for name, v := range views {
+	for name := range labs.Players {
 		t.Run(name, func(t *testing.T) {
-			scenariotest.Compare(t, lastPanels(scenariotest.Play(t, v.play, v.script)), v.panels)
+			v := views[name]
+			scenariotest.Compare(t, lastPanels(scenariotest.Play(t, labs.Players[name], v.script)), v.panels)
 		})
 	}
 }
@@ -105,10 +99,10 @@ func TestALabShowsTheStateOfItsPiece(t *testing.T) {
 func TestALabStopsDrawingAHugeScript(t *testing.T) {
 	for name, v := range views {
 		script := []string{v.head}
-		for i := range 5000 {
+		for i := range 4900 {
 			script = append(script, strings.ReplaceAll(v.line, "@", strconv.Itoa(i)))
 		}
-		trace := scenariotest.Play(t, v.play, strings.Join(script, ""))
+		trace := scenariotest.Play(t, labs.Players[name], strings.Join(script, ""))
 		if panels := lastPanels(trace); strings.Count(panels, "too_much_to_draw") != strings.Count(v.panels, "\n") {
 			t.Errorf("%s: every panel should have given up, and they end as\n%.400s", name, panels)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"example.com/looptolog"
 	"example.com/looptolog/internal/home"
+	"example.com/looptolog/internal/scenario/labs"
 	"example.com/looptolog/internal/scenario/scenariotest"
 	"example.com/looptolog/site"
 	"example.com/looptolog/site/browsertest"
@@ -33,7 +34,7 @@ func TestOpeningALabLoadsLittle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for chapter := range labs {
+	for chapter := range labs.Players {
 		var packed bytes.Buffer
 		z := gzip.NewWriter(&packed)
 		for _, name := range []string{sitelabs.Player, sitelabs.Styles, sitelabs.Code(chapter)} {
@@ -73,7 +74,7 @@ func TestEveryPresetGivesTheSameTraceInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	top := browsertest.Save(t, files)
-	for chapter := range labs {
+	for chapter := range labs.Players {
 		t.Run(chapter, func(t *testing.T) {
 			p := browsertest.Open(t, top+"chapters/"+chapter+"/index.html#lab="+chapter, browsertest.Options{Width: 360})
 			p.Wait(`document.querySelector(".lab select")`)

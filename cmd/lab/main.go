@@ -11,27 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	actors "example.com/looptolog/chapters/actors/lab"
-	consumer "example.com/looptolog/chapters/consumer/lab"
-	handles "example.com/looptolog/chapters/handles/lab"
-	monitor "example.com/looptolog/chapters/monitor/lab"
-	pool "example.com/looptolog/chapters/pool/lab"
-	reactor "example.com/looptolog/chapters/reactor/lab"
-	refcount "example.com/looptolog/chapters/refcount/lab"
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/scenario"
+	"example.com/looptolog/internal/scenario/labs"
 )
-
-// labs gives the player of each chapter that has one.
-var labs = map[string]scenario.Player{
-	"reactor":  reactor.Play,
-	"refcount": refcount.Play,
-	"handles":  handles.Play,
-	"monitor":  monitor.Play,
-	"pool":     pool.Play,
-	"consumer": consumer.Play,
-	"actors":   actors.Play,
-}
 
 const usage = `usage: lab [-v] CHAPTER FILE
 
@@ -83,9 +66,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 // play reads a script and plays it in a chapter's lab.
 func play(chapter, file string, stdin io.Reader) (scenario.Trace, error) {
-	player, ok := labs[chapter]
+	player, ok := labs.Players[chapter]
 	if !ok {
-		return nil, fmt.Errorf("no lab is named %q (there are: %s)%s", chapter, chapters(), diag.Hint(chapter, maps.Keys(labs)))
+		return nil, fmt.Errorf("no lab is named %q (there are: %s)%s", chapter, chapters(), diag.Hint(chapter, maps.Keys(labs.Players)))
 	}
 	in := stdin
 	if file != "-" {
@@ -104,4 +87,4 @@ func play(chapter, file string, stdin io.Reader) (scenario.Trace, error) {
 }
 
 // chapters lists the chapters that have a lab.
-func chapters() string { return strings.Join(slices.Sorted(maps.Keys(labs)), ", ") }
+func chapters() string { return strings.Join(slices.Sorted(maps.Keys(labs.Players)), ", ") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/looptolog/internal/scenario/labs"
 	"example.com/looptolog/internal/scenario/scenariotest"
 )
 
@@ -18,10 +19,10 @@ func lab(stdin string, args ...string) (status int, stdout, stderr string) {
 
 func TestEveryLabPlaysItsChaptersScenarios(t *testing.T) {
 	folders, _ := filepath.Glob("../../chapters/*/lab")
-	if len(folders) != len(labs) {
+	if len(folders) != len(labs.Players) {
 		t.Errorf("the command knows %s, and the book has %v", chapters(), folders)
 	}
-	for chapter := range labs {
+	for chapter := range labs.Players {
 		name := scenariotest.Names(t, filepath.Join("../../chapters", chapter, "testdata"))[0]
 		status, got, stderr := lab("", chapter, name+".txt")
 		if status != 0 {

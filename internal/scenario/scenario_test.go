@@ -3,6 +3,7 @@ package scenario_test
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,13 +25,15 @@ func TestScriptKeepsLineNumbersAndDropsTheRest(t *testing.T) {
 
 func TestMillis(t *testing.T) {
 	for word, want := range map[string]time.Duration{"0": 0, "010": 10 * time.Millisecond, "9223372036854775807": math.MaxInt64} {
-		if got, err := (scenario.Line{}).Millis(word); got != want || err != nil {
-			t.Errorf("Millis(%q) = %v, %v; want %v", word, got, err, want)
+		var p scenario.Parser
+		if got := p.Millis(word, 0, math.MaxInt64); got != want || p.Err() != nil {
+			t.Errorf("Millis(%q) = %v, %v; want %v", word, got, p.Err(), want)
 		}
 	}
 	for _, word := range []string{"-1", "1.5", "5ms", "9223372036854775808"} {
-		if got, err := (scenario.Line{}).Millis(word); err == nil {
-			t.Errorf("Millis(%q) = %v, want an error", word, got)
+		var p scenario.Parser
+		if got := p.Millis(word, 0, math.MaxInt64); p.Err() == nil {
+			t.Errorf("Millis(%q) = %v, want a fault", word, got)
 		}
 	}
 }
@@ -48,4 +51,17 @@ func TestEventsSurvivePrinting(t *testing.T) {
 			t.Errorf("%q reads as %#v, want %#v", line, got, event)
 		}
 	}
+}
+
+func FuzzParseEvent(f *testing.F) {
+	for _, line := range []string{"5 timer t", "0 ~ phase poll", "~ ~ 5", "007 8", "9223372036854775808 x", " ", "~"} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		e := scenario.ParseEvent(line)
+		again := scenario.ParseEvent(e.String())
+		if e.At < scenario.Untimed || again.At != e.At || again.Detail != e.Detail || !slices.Equal(again.Words, e.Words) {
+			t.Errorf("%q reads as %#v, which prints as %q, which reads as %#v", line, e, e, again)
+		}
+	})
 }

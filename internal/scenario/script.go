@@ -4,10 +4,7 @@ package scenario
 
 import (
 	"io"
-	"math"
-	"strconv"
 	"strings"
-	"time"
 
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/textfile"
@@ -43,17 +40,4 @@ func ReadScript(name string, r io.Reader) (Script, error) {
 		}
 	}
 	return script, nil
-}
-
-// Millis reads a whole number of milliseconds. One that is too large for a
-// Duration, about 292 years, becomes the largest Duration.
-func (l Line) Millis(word string) (time.Duration, error) {
-	ms, err := strconv.ParseInt(word, 10, 64)
-	switch {
-	case err != nil || ms < 0:
-		return 0, diag.Errorf(l.Pos, "%q is not a whole number of milliseconds from 0 to %d", word, int64(math.MaxInt64))
-	case ms > math.MaxInt64/int64(time.Millisecond):
-		return math.MaxInt64, nil
-	}
-	return time.Duration(ms) * time.Millisecond, nil
 }

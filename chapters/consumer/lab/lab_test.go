@@ -13,13 +13,13 @@ func TestAScriptThatDoesNotParseIsNotPlayed(t *testing.T) {
 	for script, want := range map[string]string{
 		"start\napend 0 a":    `script:2: unknown command "apend"; did you mean "append"?`,
 		"append 1 a":          `"1" is not a whole number from 0 to 0`,
-		"append 0":            "the form is: append PARTITION KEY...",
+		"append 0":            `expected "append PARTITION KEY..."`,
 		"append 0 a/b":        "is not a key",
 		"order keys":          `did you mean "key"?`,
 		"commit 0":            "is not each or a whole number from 1",
 		"window N":            "is not a whole number",
 		"run 99999999999":     "from 0 to 1000000",
-		"start now":           "the form is: start",
+		"start now":           `expected "start"`,
 		"start\npartitions 2": "must be the first command",
 	} {
 		trace, err := scenariotest.Try(lab.Play, script)

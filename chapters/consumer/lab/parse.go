@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,8 +28,8 @@ var ranges = map[string][2]int{
 // keyShape keeps keys short enough for a figure.
 var keyShape = regexp.MustCompile(`^[\pL\pN]{1,8}$`)
 
-// enoughProblems is where the parser gives up on a file that is no script.
-const enoughProblems = 20
+// maxCommands is the limit of a script.
+const maxCommands = 10_000
 
 // A command is a verb, and arguments that have been checked against its form.
 type command struct {
@@ -44,51 +43,37 @@ func (c command) number(i int) int {
 	return n
 }
 
-// A parser checks a whole script before any of it is played.
+// A parser knows how many partitions a script has.
 type parser struct {
+	scenario.Parser
 	partitions int
-	problems   diag.List
 }
 
 // parse returns a script's commands and how many partitions it has.
 func parse(script scenario.Script) (commands []command, partitions int, err error) {
 	p := parser{partitions: 1}
-	for i, line := range script {
-		if len(p.problems) >= enoughProblems {
-			break
-		}
-		words := strings.Fields(line.Text)
-		c := command{words[0], words[1:]}
-		switch {
-		case !p.check(line.Pos, c):
+	for i, words := range p.Commands(p.AtMost(maxCommands, script), forms) {
+		switch c := (command{words[0], words[1:]}); {
+		case !p.check(c):
 		case c.verb != "partitions":
 			commands = append(commands, c)
 		case i == 0:
 			p.partitions = c.number(0)
 		default:
-			p.problems.Addf(line.Pos, "partitions must be the first command")
+			p.Faultf("partitions must be the first command")
 		}
 	}
-	return commands, p.partitions, p.problems.Err()
+	return commands, p.partitions, p.Err()
 }
 
-// check reports whether a command fits its form, and notes why if it does not.
-func (p *parser) check(at diag.Pos, c command) bool {
-	form, known := forms[c.verb]
-	if !known {
-		p.problems.Addf(at, "unknown command %q%s", c.verb, diag.Hint(c.verb, maps.Keys(forms)))
-		return false
-	}
-	fixed, open := strings.CutSuffix(form, "...")
-	slots := strings.Fields(fixed)
-	if len(c.args) < len(slots) || len(c.args) > len(slots) && !open {
-		p.problems.Addf(at, "the form is: %s", strings.TrimSpace(c.verb+" "+form))
-		return false
-	}
+// check reports whether each argument is what the form asks for, and notes why
+// if one is not.
+func (p *parser) check(c command) bool {
+	slots := strings.Fields(strings.TrimSuffix(forms[c.verb], "..."))
 	for i, arg := range c.args {
 		choices := strings.Split(slots[min(i, len(slots)-1)], "|")
 		if wanted := p.misfit(arg, choices); wanted != nil {
-			p.problems.Addf(at, "%q is not %s%s", arg, strings.Join(wanted, " or "), diag.Hint(arg, slices.Values(literals(choices))))
+			p.Faultf("%q is not %s%s", arg, strings.Join(wanted, " or "), diag.Hint(arg, slices.Values(literals(choices))))
 			return false
 		}
 	}

@@ -77,7 +77,9 @@ func (l *Log) Trim(before consumer.Position) {
 	l.change(func() {
 		p := &l.partitions[before.Partition]
 		p.start = max(p.start, min(before.Offset, p.End))
-		p.records = slices.Clone(p.from(p.start))
+		kept := p.from(p.start)
+		clear(p.records[:len(p.records)-len(kept)]) // or the array would keep their values
+		p.records = kept
 	})
 }
 

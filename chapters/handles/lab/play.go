@@ -3,7 +3,6 @@
 package lab
 
 import (
-	"fmt"
 	"strconv"
 
 	"example.com/looptolog/chapters/handles"
@@ -15,7 +14,6 @@ import (
 const (
 	detailedSlots    = 64
 	detailedCommands = 200
-	detailedName     = 40 // characters of a name
 )
 
 // A player is one play of a script.
@@ -111,7 +109,7 @@ func (p *player) describe(c command) {
 	if c.verb == "name" || c.verb == "retire" {
 		words := []string{"names"}
 		for name, h := range p.table.Names() {
-			words = append(words, fmt.Sprintf("%.*s", detailedName, name), h.String())
+			words = append(words, name, h.String())
 		}
 		p.detail(words...)
 	}

@@ -11,9 +11,9 @@ import (
 func TestAFaultyScriptIsNotPlayed(t *testing.T) {
 	for line, want := range map[string]string{
 		"regster":           `unknown command "regster"; did you mean "register"?`,
-		"register now":      `is written "register"`,
-		"name :00000001":    `is written "name HANDLE NAME"`,
-		"find":              `is written "find NAME"`,
+		"register now":      `expected "register"`,
+		"name :00000001":    `expected "name HANDLE NAME"`,
+		"find":              `expected "find NAME"`,
 		"lookup 00000001":   "is not a handle",
 		"lookup :1":         "is not a handle",
 		"retire :0000000g":  "is not a handle",
@@ -25,9 +25,6 @@ func TestAFaultyScriptIsNotPlayed(t *testing.T) {
 		if len(trace) > 0 || err == nil || !strings.HasPrefix(err.Error(), "script:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %d events and the error %v; want none, and script:2 saying %s", line, len(trace), err, want)
 		}
-	}
-	if _, err := scenariotest.Try(lab.Play, strings.Repeat("x\n", 1000)); err == nil || strings.Count(err.Error(), "script:") != 20 {
-		t.Errorf("want only the first 20 faults; got %v", err)
 	}
 }
 

@@ -17,18 +17,18 @@ func TestAFaultyScriptIsNotPlayed(t *testing.T) {
 	}
 	for script, want := range map[string]string{
 		"wiat 5":                             `script:1: unknown command "wiat"; did you mean "wait"?`,
-		"wait":                               "the form is: wait MS",
+		"wait":                               `expected "wait MS"`,
 		"wait -1":                            "not a whole number",
-		"pause 86400001":                     "at most 86400000",
-		"period 0":                           "more than 0",
+		"pause 86400001":                     "from 0 to 86400000",
+		"period 0":                           "from 1 to",
 		"wait 1\nperiod 5":                   "script:2: period must be the first",
 		"worker alice\nend alcie":            `did you mean "alice"?`,
 		"worker a\nworker a":                 "already a worker",
 		"worker a\nend a":                    "a cannot end: it is idle",
 		"worker a\nbegin a 1 2\nbegin a 1 2": "a cannot begin: it is busy",
 		"worker a\nclose a\nbegin a 1 2":     "a cannot begin: it is closed",
-		"worker a\nbegin a 1 4294967296":     "fits 32 bits",
-		"worker process":                     `is not "process"`,
+		"worker a\nbegin a 1 4294967296":     "from 0 to 4294967295",
+		"worker process":                     `cannot be named "process"`,
 		crowd.String():                       "script:33: a script has at most 32",
 	} {
 		trace, err := scenariotest.Try(lab.Play, script)

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,8 @@ import (
 
 // A command is one parsed instruction of a script.
 type command struct {
-	scenario.Line
+	at    diag.Pos
+	text  string // in a rule, until it is checked
 	verb  string
 	name  string           // the handle that it makes or acts on
 	times [2]time.Duration // a timer's delay and repeat, or how long to be busy
@@ -46,59 +48,53 @@ var (
 	modes = map[string]reactor.Mode{"": reactor.Default, "once": reactor.Once, "nowait": reactor.NoWait}
 )
 
-// enoughProblems is where the parser gives up on a file that is no script.
-const enoughProblems = 20
-
-// A parser checks a whole script before any of it is played.
+// A parser knows the handles that a script has made so far.
 type parser struct {
-	kindOf    map[string]string // the handles made so far
-	unchecked []*command        // commands of rules, whose handles may yet be made
-	problems  diag.List
+	scenario.Parser
+	kindOf    map[string]string
+	unchecked []*command // commands of rules, whose handles may yet be made
 }
 
-// parse returns the commands of a script, or its problems.
-func parse(script scenario.Script) ([]command, error) {
+// parse returns the commands of a script, or its faults.
+func parse(script scenario.Script) (commands []command, _ error) {
 	p := parser{kindOf: make(map[string]string)}
-	var commands []command
-	for _, line := range script {
-		if len(p.problems) >= enoughProblems {
-			return nil, p.problems.Err()
-		}
-		commands = append(commands, p.line(line))
+	for _, text := range p.Lines(script) {
+		c := command{at: p.At}
+		p.line(&c, text)
+		commands = append(commands, c)
 	}
 	p.checkRules()
-	return commands, p.problems.Err()
+	return commands, p.Err()
 }
 
 // line parses a command or a rule.
-func (p *parser) line(line scenario.Line) command {
-	if head, body, isRule := strings.Cut(line.Text, ":"); isRule {
-		return p.rule(line, strings.Fields(head), body)
+func (p *parser) line(c *command, text string) {
+	head, body, isRule := strings.Cut(text, ":")
+	if !isRule && strings.Contains(text, ";") {
+		p.Faultf(`";" only separates the commands of a rule; give each command a line`)
+		return
 	}
-	if strings.Contains(line.Text, ";") {
-		p.problems.Addf(line.Pos, `";" only separates the commands of a rule; give each command a line`)
-		return command{}
-	}
-	c := command{Line: line}
-	switch words := strings.Fields(line.Text); {
+	switch words, ok := p.Words(head); {
+	case !ok:
+	case isRule:
+		p.rule(c, words, body)
 	case slices.Contains(kinds, words[0]):
-		p.declare(&c, words)
+		p.declare(c, words)
 	case words[0] == "run":
-		p.run(&c, words)
+		p.run(c, words)
 	default:
-		p.action(&c)
+		p.action(c, words)
 	}
-	return c
 }
 
 // declare parses a command that makes a handle.
 func (p *parser) declare(c *command, words []string) {
-	if !p.shaped(c, words, words[0]+" NAME") {
+	if !p.Fits(words, "NAME") {
 		return
 	}
 	c.verb, c.name = words[0], words[1]
 	if kind, taken := p.kindOf[c.name]; taken {
-		p.problems.Addf(c.Pos, "the name %q is taken by an earlier %s handle", c.name, kind)
+		p.Faultf("the name %q is taken by an earlier %s handle", c.name, kind)
 		return
 	}
 	p.kindOf[c.name] = c.verb
@@ -108,118 +104,100 @@ func (p *parser) declare(c *command, words []string) {
 func (p *parser) run(c *command, words []string) {
 	mode, ok := modes[strings.Join(words[1:], " ")]
 	if !ok {
-		p.problems.Addf(c.Pos, `expected "run", "run once" or "run nowait"`)
+		p.Faultf(`expected "run", "run once" or "run nowait"`)
 	}
 	c.verb, c.mode = "run", mode
 	p.checkRules()
 }
 
 // rule parses "on NAME [WHEN]: BODY". The body is left for checkRules.
-func (p *parser) rule(line scenario.Line, head []string, body string) command {
-	c := command{Line: line, verb: "on"}
+func (p *parser) rule(c *command, head []string, body string) {
 	if len(head) < 2 || len(head) > 3 || head[0] != "on" {
-		p.problems.Addf(c.Pos, `expected "on NAME:", "on NAME 3:" or "on NAME closed:" to begin a rule`)
-		return c
+		p.Faultf(`expected "on NAME:", "on NAME 3:" or "on NAME closed:" to begin a rule`)
+		return
 	}
-	c.name = head[1]
-	p.kind(&c)
+	c.verb, c.name = "on", head[1]
+	p.kind(c)
 	if len(head) == 3 {
 		if n, err := strconv.Atoi(head[2]); err == nil && n >= 1 {
 			c.when = n
 		} else if c.when = whenClosed; head[2] != "closed" {
-			p.problems.Addf(c.Pos, `%q is neither "closed" nor the number of a callback, counting from 1`, head[2])
+			p.Faultf(`%q is neither "closed" nor the number of a callback, counting from 1`, head[2])
 		}
 	}
 	for text := range strings.SplitSeq(body, ";") {
 		if strings.TrimSpace(text) != "" {
-			c.body = append(c.body, command{Line: scenario.Line{Pos: c.Pos, Text: text}})
+			c.body = append(c.body, command{at: c.at, text: text})
 		}
 	}
 	for i := range c.body {
 		p.unchecked = append(p.unchecked, &c.body[i])
 	}
-	return c
 }
 
 // checkRules parses the bodies of the rules since the last run. No rule can
 // fire before a run, so until then it may name a handle that is made later.
 func (p *parser) checkRules() {
 	for _, c := range p.unchecked {
-		if len(p.problems) < enoughProblems {
-			p.action(c)
+		p.At = c.at
+		if words, ok := p.Words(c.text); ok {
+			p.action(c, words)
 		}
 	}
 	p.unchecked = nil
 }
 
 // action parses a command that may stand alone or in a rule.
-func (p *parser) action(c *command) {
-	words := strings.Fields(c.Text)
+func (p *parser) action(c *command, words []string) {
 	c.verb = words[0]
 	switch {
 	case c.verb == "halt":
-		p.shaped(c, words, "halt")
+		p.Fits(words, "")
 	case c.verb == "busy":
-		if p.shaped(c, words, "busy MS") {
+		if p.Fits(words, "MS") {
 			p.times(c, words[1:])
 		}
 	case acts[c.verb] != nil:
 		p.act(c, words)
 	case c.verb == "on":
-		p.problems.Addf(c.Pos, `a rule has a line of its own, in the form "on NAME: COMMAND; COMMAND"`)
+		p.Faultf(`a rule has a line of its own, in the form "on NAME: COMMAND; COMMAND"`)
 	case c.verb == "run":
-		p.problems.Addf(c.Pos, "a rule cannot run the loop")
+		p.Faultf("a rule cannot run the loop")
 	case slices.Contains(kinds, c.verb):
-		p.problems.Addf(c.Pos, "a rule cannot make a handle")
+		p.Faultf("a rule cannot make a handle")
 	default:
-		p.problems.Addf(c.Pos, "unknown command %q%s", c.verb, diag.Hint(c.verb, slices.Values(verbs)))
+		p.Unknown(c.verb, slices.Values(verbs))
 	}
 }
 
 // act parses a command that acts on a handle.
 func (p *parser) act(c *command, words []string) {
-	form := c.verb + " NAME"
+	form := "NAME"
 	if len(words) > 1 {
 		c.name = words[1]
 		switch kind := p.kind(c); {
 		case kind == "":
 			return
 		case !slices.Contains(acts[c.verb], kind):
-			p.problems.Addf(c.Pos, "%q does not apply to the %s handle %q", c.verb, kind, c.name)
+			p.Faultf("%q does not apply to the %s handle %q", c.verb, kind, c.name)
 			return
 		case c.verb == "start" && kind == "timer":
-			form = "start NAME DELAY [REPEAT]"
+			form = "NAME DELAY [REPEAT]"
 		}
 	}
-	if p.shaped(c, words, form) {
+	if p.Fits(words, form) {
 		p.times(c, words[2:])
 	}
 }
 
 // kind returns the kind of the handle that c names, or "" if there is none.
 func (p *parser) kind(c *command) string {
-	kind, ok := p.kindOf[c.name]
-	if !ok {
-		p.problems.Addf(c.Pos, "no handle is named %q%s", c.name, diag.Hint(c.name, maps.Keys(p.kindOf)))
-	}
-	return kind
-}
-
-// shaped reports whether there are as many words as form asks for.
-func (p *parser) shaped(c *command, words []string, form string) bool {
-	most := len(strings.Fields(form))
-	if least := most - strings.Count(form, "["); len(words) < least || len(words) > most {
-		p.problems.Addf(c.Pos, "expected %q", form)
-		return false
-	}
-	return true
+	return scenario.Named(&p.Parser, "handle", c.name, p.kindOf)
 }
 
 // times parses words as milliseconds.
 func (p *parser) times(c *command, words []string) {
 	for i, word := range words {
-		var err error
-		c.times[i], err = c.Millis(word)
-		p.problems.Add(c.Pos, err)
+		c.times[i] = p.Millis(word, 0, math.MaxInt64)
 	}
 }

@@ -10,13 +10,16 @@ import (
 	"example.com/looptolog/internal/scenario"
 )
 
-// maxCallbacks is how many callbacks a scenario may have.
-const maxCallbacks = 200
+// What a scenario may do before it is ended.
+const (
+	maxCallbacks = 200
+	maxObeyed    = 100_000 // commands of rules: each callback may repeat a whole script
+)
 
 // A callback cannot return from Run, so a scenario that has to end in one
 // panics with one of these, or with [reactor.ErrBlocked].
 var (
-	errLimit     = errors.New("too many callbacks")
+	errLimit     = errors.New("too many callbacks, or commands in them")
 	errEndOfTime = errors.New("the virtual clock has reached its limit of 292 years")
 )
 
@@ -46,7 +49,7 @@ func PlayWith(script scenario.Script, lens Lens) (scenario.Trace, error) {
 			p.say("limit")
 			return p.trace, nil
 		case errEndOfTime:
-			return p.trace, diag.Errorf(c.Pos, "%v", errEndOfTime)
+			return p.trace, diag.Errorf(c.at, "%v", errEndOfTime)
 		}
 	}
 	return p.trace, nil
@@ -61,6 +64,7 @@ type player struct {
 	phase     reactor.Phase // the latest to begin
 	handles   map[string]*handle
 	callbacks int
+	obeyed    int
 }
 
 // A handle is a handle of the loop, with what the script has said about it.
@@ -195,6 +199,9 @@ func (p *player) callback(h *handle, what string, when int) {
 	for _, rule := range h.rules {
 		if rule.when == when || rule.when == always && when != whenClosed {
 			for _, c := range rule.body {
+				if p.obeyed++; p.obeyed > maxObeyed {
+					panic(errLimit)
+				}
 				p.do(c)
 			}
 		}

@@ -50,36 +50,10 @@ func TestAScriptThatDoesNotParseIsNotPlayed(t *testing.T) {
 	}
 }
 
-func TestProblemsAreReportedTogetherUpToALimit(t *testing.T) {
-	for lines, want := range map[int]int{3: 3, 5000: 20} {
-		_, err := scenariotest.Try(lab.Play, strings.Repeat("nonsense\n", lines))
-		if got := strings.Count(err.Error(), "unknown command"); got != want {
-			t.Errorf("%d bad lines gave %d problems, want %d", lines, got, want)
-		}
-	}
-}
-
 func TestAScenarioEndsWhenTheClockRunsOut(t *testing.T) {
 	trace, err := scenariotest.Try(lab.Play, "timer t\nrun\nstart t 9223372036854775807\nrun")
 	if err == nil || !strings.HasPrefix(err.Error(), "script:4: the virtual clock has reached its limit") {
 		t.Errorf("got the error %v, want the clock's limit on line 4", err)
 	}
 	scenariotest.Compare(t, trace.Plain().String(), "0 returned done\n")
-}
-
-func FuzzPlay(f *testing.F) {
-	for _, name := range scenariotest.Names(f, "../testdata")[:10] {
-		f.Add(scenariotest.Read(f, name+".txt"))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		trace, err := scenariotest.Try(lab.Play, text)
-		if err != nil && !strings.HasPrefix(err.Error(), "script") {
-			t.Errorf("the error %q does not name the script", err)
-		}
-		for i := 1; i < len(trace); i++ {
-			if trace[i].At < trace[i-1].At {
-				t.Fatalf("time went backwards, from %v to %v", trace[i-1], trace[i])
-			}
-		}
-	})
 }
