@@ -135,7 +135,9 @@ func atOnce(d consumer.Delivery) { d.Done(nil) }
 func TestTheStackStaysFlatOverAMillionRecords(t *testing.T) {
 	t.Parallel()
 	n := int64(1_000_000)
-	if raceEnabled {
+	if testing.Short() {
+		n = 3000
+	} else if raceEnabled {
 		n = 30_000
 	}
 	for name, finish := range map[string]func(*reactor.Loop, consumer.Delivery){

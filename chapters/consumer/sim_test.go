@@ -11,6 +11,7 @@ import (
 
 	"example.com/looptolog/chapters/consumer"
 	"example.com/looptolog/chapters/consumer/memlog"
+	"example.com/looptolog/internal/expect"
 )
 
 var (
@@ -254,6 +255,9 @@ func (s *sim) play(crashAt int) (steps int) {
 }
 
 func TestACrashAtAnyStepLosesAndReordersNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep, with no goroutines to race")
+	}
 	t.Parallel()
 	for seed := range uint64(12) {
 		for crashAt, steps := 0, 1; crashAt < steps; crashAt++ {
@@ -266,7 +270,7 @@ func TestACrashAtAnyStepLosesAndReordersNothing(t *testing.T) {
 
 func TestRebalancesAndFaultsLoseAndReorderNothing(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(600) {
+	for seed := range expect.Rounds(uint64(600)) {
 		s := newSim(t, seed)
 		s.name, s.faults = fmt.Sprintf("seed %d", seed), 40
 		s.play(-1)

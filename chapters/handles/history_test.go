@@ -11,6 +11,7 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"example.com/looptolog/chapters/handles"
+	"example.com/looptolog/internal/expect"
 )
 
 // The histories use few ids and names, so that they fill the table, wrap and
@@ -108,7 +109,7 @@ func TestHistoriesAreLinearizable(t *testing.T) {
 		Init: func() any { return model{} },
 		Step: func(m, c, _ any) (bool, any) { return m.(model).step(c.(call)) },
 	}
-	for seed := range uint64(200) {
+	for seed := range expect.Rounds(uint64(200)) {
 		table := handles.New(0, func(int) { runtime.Gosched() })
 		table.Narrow(historyBits)
 		history := make([]porcupine.Operation, clients*calls)

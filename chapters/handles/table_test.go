@@ -74,7 +74,7 @@ func TestATableAnswersOnlyForItsNode(t *testing.T) {
 // skynet's pull request 1574: a table can have to grow while it has holes. Here
 // is every pattern of holes in 8 slots, with every cursor near the wrap.
 func TestGrowthAtTheWrapKeepsEveryEntry(t *testing.T) {
-	for holes := range 1 << 8 {
+	for holes := range expect.Rounds(1 << 8) {
 		for back := range handles.Handle(9) {
 			table, want := handles.New(0, ignore[int]), map[handles.Handle]int{}
 			for i := range 8 {
@@ -183,7 +183,7 @@ func TestNamesAgreeWithAMap(t *testing.T) {
 	for i := range live {
 		live[i] = register(t, table, i)
 	}
-	for range 2000 {
+	for range expect.Rounds(2000) {
 		i, name := random.IntN(len(live)), fmt.Sprint(random.IntN(150))
 		owner, taken := want[name]
 		if h, ok := table.Find(name); h != owner || ok != taken {

@@ -54,7 +54,7 @@ func TestARingKeepsNothingThatItNeedNot(t *testing.T) {
 }
 
 func TestTheMachineActsLikeASlice(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range expect.Rounds(uint64(300)) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		workers, queue := 1+random.IntN(3), random.IntN(12)
 		m := pool.NewMachine[pool.Ticket](workers, queue) // each task is its own ticket

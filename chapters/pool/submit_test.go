@@ -250,7 +250,8 @@ func TestGoDoesNotAllocate(t *testing.T) {
 }
 
 func TestEveryAcceptedTaskRunsOnceOrIsReportedCancelled(t *testing.T) {
-	for seed := range uint64(60) {
+	seeds := expect.Rounds(uint64(100))
+	for seed := range seeds {
 		var plainAccepted, plainEnded atomic.Int64
 		p := pool.New(pool.Config{Workers: 1 + int(seed%3), Queue: int(seed % 5), OnError: func(error) { plainEnded.Add(1) }})
 		type fate struct{ accepted, ran, cancelled, told atomic.Int64 }
@@ -284,7 +285,7 @@ func TestEveryAcceptedTaskRunsOnceOrIsReportedCancelled(t *testing.T) {
 						f.accepted.Add(1)
 						[]func(){cancel, func() { job.Cancel() }, func() {}}[random.IntN(3)]()
 					}
-					if i == 0 && n == int(seed) {
+					if i == 0 && n == int(seed*60/seeds) {
 						p.Stop(background)
 					}
 				}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"example.com/looptolog/internal/expect"
 )
 
 // verify checks the heap's two invariants.
@@ -49,7 +51,7 @@ func TestTimersFireByDeadlineAndThenByStart(t *testing.T) {
 		id    int
 		delay time.Duration
 	}
-	for seed := range uint64(50) {
+	for seed := range expect.Rounds(uint64(50)) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		clock := new(Virtual)
 		loop := New(clock, clock)

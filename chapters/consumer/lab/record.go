@@ -22,13 +22,13 @@ type recorder struct {
 	trace  scenario.Trace
 	events int                          // in the trace, less those of the view
 	labels map[consumer.Position]string // the keys of the records that are drawn
-	rows   [][]string                   // as each partition was last drawn
+	rows   [][]scenario.Cell            // as each partition was last drawn
 	bars   map[string]bool              // the lanes that are in some state
 }
 
 // newRecorder begins a trace with the legend of its cells.
 func newRecorder(loop *reactor.Loop, partitions int) recorder {
-	r := recorder{loop: loop, labels: map[consumer.Position]string{}, rows: make([][]string, partitions), bars: map[string]bool{}}
+	r := recorder{loop: loop, labels: map[consumer.Position]string{}, rows: make([][]scenario.Cell, partitions), bars: map[string]bool{}}
 	r.detail("key", "1", "running")
 	r.detail("key", "3", "finished")
 	r.detail("key", "2", "committed")
@@ -115,15 +115,16 @@ func (r *recorder) label(at consumer.Position, key string) {
 
 // drawRow records a partition's row of cells for a figure, if it has changed.
 func (r *recorder) drawRow(id int, cells []scenario.Cell) {
-	var row []string
+	if slices.Equal(cells, r.rows[id]) {
+		return
+	}
+	r.rows[id] = cells
+	words := []string{"cells", rowName(id)}
 	for _, c := range cells {
 		if c.Text != "" {
 			c.Text = c.Label + ":" + c.Text
 		}
-		row = append(row, scenario.Cell{Text: c.Text, Tone: c.Tone}.String())
+		words = append(words, scenario.Cell{Text: c.Text, Tone: c.Tone}.String())
 	}
-	if !slices.Equal(row, r.rows[id]) {
-		r.rows[id] = row
-		r.detail(append([]string{"cells", rowName(id)}, row...)...)
-	}
+	r.detail(words...)
 }

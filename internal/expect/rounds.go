@@ -1,0 +1,12 @@
+package expect
+
+import "testing"
+
+// Rounds returns how many rounds a test should try: n, or a twentieth of that
+// under -short, which is for running the tests themselves many times over.
+func Rounds[N int | uint64](n N) N {
+	if testing.Short() {
+		return max(1, n/20)
+	}
+	return n
+}
