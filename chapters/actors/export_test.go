@@ -6,3 +6,9 @@ func (sys *System) SeekSession(s Session) {
 	defer sys.mu.Unlock()
 	sys.session = s
 }
+
+// Naps returns how often the monitor has woken since its last check.
+func (sys *System) Naps() int {
+	_, naps := sys.config.Monitor.Sights()
+	return naps
+}

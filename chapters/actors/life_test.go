@@ -157,6 +157,21 @@ func TestACrashCostsOneMessage(t *testing.T) {
 	}
 }
 
+func TestTheMonitorRestsUntilAWorkerWakes(t *testing.T) {
+	inBubble(t, actors.Config{Modules: map[string]actors.Module{}}, func(t *testing.T, r *rig) {
+		to, _ := r.serve(hang)
+		pass(time.Minute)
+		naps := r.Naps()
+		pass(time.Second)
+		equal(t, "the monitor's naps, after another idle second,", r.Naps(), naps)
+		r.Send(to, nil)
+		pass(10 * time.Second)
+		if len(r.warned(actors.ErrStuck)) == 0 {
+			t.Error("a handler has hung for two periods, and the monitor has slept on")
+		}
+	})
+}
+
 func TestAStuckHandlerIsReportedAndASignalFreesOnlyIt(t *testing.T) {
 	inBubble(t, actors.Config{Weights: []int{-1}, Modules: map[string]actors.Module{}}, func(t *testing.T, r *rig) {
 		var causes []error

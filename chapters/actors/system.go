@@ -3,7 +3,6 @@ package actors
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"sync"
 	"time"
@@ -27,7 +26,8 @@ type Config struct {
 	Loop *reactor.Loop
 
 	// Monitor watches the workers, and the caller runs it. If it is nil, the
-	// system runs one with a period of five seconds, which reports to Warn.
+	// system has one with a period of five seconds, which reports to Warn
+	// and rests while every worker is asleep.
 	Monitor *monitor.Monitor
 
 	// Warn may be called from many goroutines at once, with no lock held. It
@@ -46,6 +46,7 @@ type System struct {
 	end    context.CancelFunc       // cancels over
 	crew   sync.WaitGroup           // our goroutines
 	gone   chan struct{}            // closed after the last of them
+	astir  chan struct{}            // has room for one: a worker has woken
 
 	hold *refcount.Request // keeps the loop alive; the loop's alone
 
@@ -72,7 +73,7 @@ func New(config Config) *System {
 		sys.crew.Go(w.serve)
 	}
 	if ownMonitor {
-		sys.crew.Go(func() { config.Monitor.Run(sys.over, sys.report) })
+		sys.crew.Go(sys.patrol)
 	}
 	if ownLoop {
 		sys.crew.Go(func() { config.Loop.Run(reactor.Default) })
@@ -85,6 +86,7 @@ func New(config Config) *System {
 // observer is told of each turn as it begins, and must not call the system.
 func NewManual(config Config, observer func(Turn)) (*System, []*Worker) {
 	sys := &System{config: config.complete(), gone: make(chan struct{})}
+	sys.astir = make(chan struct{}, 1)
 	sys.table = handles.New(0, (*Service).destroy)
 	sys.open, sys.shut = context.WithCancelCause(context.Background())
 	sys.over, sys.end = context.WithCancel(context.Background())
@@ -122,13 +124,5 @@ func (c Config) complete() Config {
 func (sys *System) post(fn func()) {
 	if err := sys.config.Loop.Post(fn); err != nil {
 		panic("actors: " + err.Error())
-	}
-}
-
-// report turns what our own monitor finds into a warning.
-func (sys *System) report(r monitor.Report) {
-	if r.Kind != monitor.Recovered {
-		err := fmt.Errorf("%w: %v", ErrStuck, r)
-		sys.config.Warn(Warning{Address(r.Destination), err, r.Stack})
 	}
 }

@@ -51,6 +51,7 @@ func (w *Worker) step(wait bool) bool {
 			sys.unlock(nil)
 			return false
 		}
+		sys.rouse()
 	}
 	msg, ok := s.mail.Pop()
 	overload := s.took(sys.config.Overload)

@@ -22,12 +22,16 @@ import (
 	"example.com/looptolog/chapters/consumer/memlog"
 	"example.com/looptolog/chapters/pool"
 	"example.com/looptolog/chapters/reactor"
+	"example.com/looptolog/internal/expect"
 	"example.com/looptolog/internal/scenario/scenariotest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestScenarios(t *testing.T) { scenariotest.Golden(t, "testdata", lab.Play) }
+func TestScenarios(t *testing.T) {
+	expect.Sweep(t)
+	scenariotest.Golden(t, "testdata", lab.Play)
+}
 
 // A bench is a real consumer on a real loop and pool, in a bubble of virtual
 // time. Its fields may be read after any of its methods has returned.

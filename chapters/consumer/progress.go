@@ -1,6 +1,7 @@
 package consumer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -70,5 +71,5 @@ func (w *window) finishedRanges() (ranges []Range) {
 
 // owned returns the partitions in order, so that a run can be repeated.
 func (m *Machine) owned() []*partition {
-	return slices.SortedFunc(maps.Values(m.partitions), func(p, q *partition) int { return int(p.id - q.id) })
+	return slices.SortedFunc(maps.Values(m.partitions), func(p, q *partition) int { return cmp.Compare(p.id, q.id) })
 }

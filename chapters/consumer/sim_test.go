@@ -255,9 +255,7 @@ func (s *sim) play(crashAt int) (steps int) {
 }
 
 func TestACrashAtAnyStepLosesAndReordersNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a long sweep, with no goroutines to race")
-	}
+	expect.Sweep(t)
 	t.Parallel()
 	for seed := range uint64(12) {
 		for crashAt, steps := 0, 1; crashAt < steps; crashAt++ {

@@ -21,7 +21,10 @@ var full = flag.Bool("full", false, "fill a table of all 16 million ids, which t
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestScenarios(t *testing.T) { scenariotest.Golden(t, "testdata", lab.Play) }
+func TestScenarios(t *testing.T) {
+	expect.Sweep(t)
+	scenariotest.Golden(t, "testdata", lab.Play)
+}
 
 // ignore is a destructor with nothing to do.
 func ignore[T any](T) {}
@@ -229,6 +232,7 @@ func TestALoopOverNamesMayChangeTheTable(t *testing.T) {
 }
 
 func TestManyNamesStayShallow(t *testing.T) {
+	expect.Sweep(t)
 	const n = 2000
 	table := handles.New(0, ignore[int])
 	for i := range n {

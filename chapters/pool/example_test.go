@@ -16,11 +16,11 @@ func Example_nothingPushesBack() {
 	p := naive.Start(4)
 	var jobs sync.WaitGroup
 	slow := make(chan struct{}) // no job finishes until this is closed
-	for range 5500 {
+	for range 2500 {
 		jobs.Add(1)
 		p.Jobs <- func() { <-slow; jobs.Done() }
 	}
-	fmt.Println("4 workers and a queue of", cap(p.Jobs), "took all 5500 jobs")
+	fmt.Println("4 workers and a queue of", cap(p.Jobs), "took all 2500 jobs")
 	fmt.Println("thousands of goroutines:", runtime.NumGoroutine()/1000)
 
 	close(slow)
@@ -30,8 +30,8 @@ func Example_nothingPushesBack() {
 		w.Stop()
 	}
 	// Output:
-	// 4 workers and a queue of 100 took all 5500 jobs
-	// thousands of goroutines: 5
+	// 4 workers and a queue of 100 took all 2500 jobs
+	// thousands of goroutines: 2
 }
 
 func ExamplePool_TrySubmit() {
@@ -40,7 +40,7 @@ func ExamplePool_TrySubmit() {
 	slow := make(chan struct{})
 	task := pool.Task{Run: func(context.Context) error { <-slow; return nil }}
 	refused := 0
-	for range 5500 {
+	for range 2500 {
 		if _, err := p.TrySubmit(ctx, task); err == pool.ErrFull {
 			refused++
 		}

@@ -14,7 +14,7 @@ import (
 
 func TestARingActsLikeASlice(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 200 {
+	for range expect.Rounds(200) {
 		var ring pool.Ring[int]
 		var want []int
 		for i := range 100 {

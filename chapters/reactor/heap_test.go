@@ -24,6 +24,7 @@ func (h *timerHeap) verify(t *testing.T) {
 }
 
 func TestALoopFarBehindKeepsTheOrder(t *testing.T) {
+	expect.Sweep(t)
 	r := rand.New(rand.NewPCG(1, 0))
 	clock := new(Virtual)
 	loop := New(clock, clock)

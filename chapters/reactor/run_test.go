@@ -11,7 +11,10 @@ import (
 	"example.com/looptolog/internal/scenario/scenariotest"
 )
 
-func TestScenarios(t *testing.T) { scenariotest.Golden(t, "testdata", lab.Play) }
+func TestScenarios(t *testing.T) {
+	expect.Sweep(t)
+	scenariotest.Golden(t, "testdata", lab.Play)
+}
 
 func TestTimeout(t *testing.T) {
 	nothing := func() {}

@@ -80,7 +80,7 @@ type modelHandle struct {
 }
 
 func TestTheCountsAgreeWithACensus(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range expect.Rounds(uint64(200)) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var ledger refcount.Ledger
 		var requests []*refcount.Request

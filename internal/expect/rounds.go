@@ -10,3 +10,11 @@ func Rounds[N int | uint64](n N) N {
 	}
 	return n
 }
+
+// Sweep skips a test under -short. It is for a long one that has no goroutines
+// to race, and so gains nothing by being repeated.
+func Sweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep, which gives the same result every time")
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"example.com/looptolog/internal/diag"
 )
@@ -79,13 +80,17 @@ func (p *Parser) Commands(script Script, forms map[string]string) iter.Seq2[int,
 	}
 }
 
-// Words splits some text at its spaces, and reports whether every word is short
-// enough.
+// Words splits some text at its spaces, and reports whether every word is fit
+// to be printed in a trace.
 func (p *Parser) Words(text string) (words []string, ok bool) {
 	words = strings.Fields(text)
 	for _, word := range words {
-		if len(word) > longestWord {
+		switch {
+		case len(word) > longestWord:
 			p.Faultf("a word has at most %d bytes; shorten the one that begins %.20q", longestWord, word)
+			return nil, false
+		case strings.ContainsFunc(word, unicode.IsControl):
+			p.Faultf("%q has a control character in it; take that out", word)
 			return nil, false
 		}
 	}

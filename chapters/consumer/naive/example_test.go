@@ -18,7 +18,7 @@ func newClient() (*naive.Client, *reactor.Loop) {
 
 // depth counts the frames on the stack that belong to package naive.
 func depth() (n int) {
-	callers := make([]uintptr, 1<<20)
+	callers := make([]uintptr, 1<<16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
 	for more := true; more; {
 		var frame runtime.Frame

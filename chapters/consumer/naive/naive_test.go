@@ -9,6 +9,7 @@ import (
 
 	"example.com/looptolog/chapters/consumer/naive"
 	"example.com/looptolog/chapters/reactor"
+	"example.com/looptolog/internal/expect"
 )
 
 func TestAThrottledCommitReportsWhatItNeverSent(t *testing.T) {
@@ -55,6 +56,7 @@ func TestABacklogOverflowsTheStack(t *testing.T) {
 		loop.Run(reactor.Default)
 		return
 	}
+	expect.Sweep(t)
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "NAIVE_OVERFLOW=1", "GOTRACEBACK=none")
 	if out, err := child.CombinedOutput(); err == nil || !strings.Contains(string(out), "stack overflow") {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"example.com/looptolog/internal/diag"
 	"example.com/looptolog/internal/scenario"
@@ -33,6 +34,7 @@ func FuzzPlay(f *testing.F) {
 			f.Add(scenariotest.Read(f, name+".txt"))
 		}
 	}
+	f.Add("find \x1b[31m")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, chapter := range chapters {
 			trace, err := scenariotest.Try(labs.Players[chapter], text)
@@ -59,6 +61,9 @@ func checkTrace(t *testing.T, chapter string, trace scenario.Trace) {
 		read := scenario.ParseEvent(e.String())
 		if len(e.Words) == 0 || read.At != e.At || read.Detail != e.Detail || !slices.Equal(read.Words, e.Words) {
 			t.Fatalf("%s: %#v reads back as %#v", chapter, e, read)
+		}
+		if strings.ContainsFunc(e.String(), unicode.IsControl) {
+			t.Fatalf("%s: a terminal would take %q for more than text", chapter, e)
 		}
 	}
 }

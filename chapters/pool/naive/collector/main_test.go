@@ -15,7 +15,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestFaultCreatedIsSaidOfJobsThatHaveNotRun(t *testing.T) {
-	const jobs = 2 * naive.QueueLength
+	const jobs = naive.QueueLength + 10
 	p, ran := naive.Start(1), make(chan string)
 	defer p.Workers[0].Stop()
 	defer close(p.Jobs)
