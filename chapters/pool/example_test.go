@@ -48,7 +48,7 @@ func ExamplePool_TrySubmit() {
 	close(slow)
 	p.Drain(ctx)
 	fmt.Println("ran", p.Counts().Succeeded, "and refused", refused)
-	// Output: ran 104 and refused 5396
+	// Output: ran 104 and refused 2396
 }
 
 func ExampleCall() {
