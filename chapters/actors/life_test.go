@@ -143,15 +143,18 @@ func TestACrashCostsOneMessage(t *testing.T) {
 		inBubble(t, actors.Config{Weights: []int{0}}, func(t *testing.T, r *rig) {
 			handled := 0
 			to, self := r.serve(func(*actors.Service, actors.Message) { handled++; crash() })
-			self.After(0, crash)
+			self.After(0, func() { crash() }) // before, among or after the five
 			for range 5 {
 				r.Send(to, nil)
 			}
 			pass(time.Second)
 			equal(t, "the number handled", handled, 5)
-			w := r.warned(actors.ErrPanic)
-			if len(w) != 6 || w[0].Service != to || !strings.Contains(w[0].Stack, "life_test.go") {
-				t.Errorf("the warnings are %v, want 6, with the service and its stack", w)
+			warnings := r.warned(actors.ErrPanic)
+			equal(t, "the number of warnings", len(warnings), 6)
+			for _, w := range warnings {
+				if w.Service != to || !strings.Contains(w.Stack, "life_test.go") {
+					t.Errorf("a warning lacks the service or its stack: %v", w)
+				}
 			}
 		})
 	}
