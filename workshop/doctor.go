@@ -2,7 +2,6 @@ package workshop
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/version"
 	"net"
@@ -26,10 +25,7 @@ type checkup struct {
 
 // doctor checks a laptop and fills its build cache. It stops at the first fault,
 // since most checks rest on those before them.
-func (s *session) doctor(ctx context.Context, args []string) error {
-	if len(args) > 0 {
-		return usageError{errors.New("doctor takes no arguments")}
-	}
+func (s *session) doctor(ctx context.Context, _ []string) error {
 	c := &checkup{session: s}
 	defer func() { c.scratch.Close() }()
 	for _, check := range []struct {
@@ -51,7 +47,7 @@ func (s *session) doctor(ctx context.Context, args []string) error {
 		}
 		if err != nil {
 			s.sayf("%-9s %v\n\nNot ready: %s.", check.name, err, check.remedy)
-			return errUnsolved
+			return errReported
 		}
 		s.sayf("%-9s %s", check.name, finding)
 	}
@@ -111,16 +107,16 @@ func (c *checkup) modules(ctx context.Context) (string, error) {
 
 // raceDetector tries it. The workshop can do without.
 func (c *checkup) raceDetector(ctx context.Context) (string, error) {
-	if _, err := c.scratch.Go(ctx, "run", "-race", "-trimpath", "./probe"); err != nil {
+	if _, err := c.scratch.Go(ctx, "run", "-race", "./probe"); err != nil {
 		return "does not work, most likely for want of a C compiler; check will do without", nil
 	}
 	c.race = true
 	return "works", nil
 }
 
-// warm compiles what check and run will, with their flags.
+// warm compiles what check and run will.
 func (c *checkup) warm(ctx context.Context) (string, error) {
-	_, err := c.scratch.Go(ctx, "list", "-export", "-deps", "-test", "-trimpath", fmt.Sprint("-race=", c.race), "./chapters/...")
+	_, err := c.scratch.Go(ctx, "list", "-export", "-deps", "-test", fmt.Sprint("-race=", c.race), "./chapters/...")
 	if err == nil {
 		_, err = kit.Build(ctx, c.source, os.DevNull)
 	}
