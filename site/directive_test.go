@@ -14,12 +14,12 @@ func TestDirectives(t *testing.T) {
 		"example":                   {"{{example ExampleLoop}}", []string{"&#34;turn&#34;", "<code>turned &lt;once&gt;\n</code>", "go test -v -run ExampleLoop ./chapters/a", "!Output:"}},
 		"output on a line of code":  {"{{example Example_short}}", []string{"&#34;brief&#34;", "<code>brief\n</code>"}},
 		"output alone":              {"{{output ExampleLoop}}", []string{"turned &lt;once&gt;", "!println"}},
-		"scenario":                  {"{{scenario testdata/s.txt}}", []string{`<span class="c"># a script</span>`, "0 fired t", "go run ./cmd/lab a chapters/a/testdata/s.txt"}},
+		"scenario":                  {"{{scenario testdata/s.txt}}", []string{`<i># a script</i>`, "0 fired t", "go run ./cmd/lab a chapters/a/testdata/s.txt"}},
 		"file":                      {"{{file c.json}}", []string{">chapters/a/c.json<", `<span class="m">1</span>`}},
 		"figure":                    {"{{figure f.fig}}\nOne *two*\nthree.\n\nAfter.", []string{"<svg", ">Left<", `href="a.go.html#L7"`, "<b>Figure 1.1</b> One <em>two</em>\nthree.</figcaption>", "<p>After."}},
 		"figures of traces":         {"{{figure timeline testdata/s.v.trace t}}\n{{figure phases testdata/s.v.trace poll}}", []string{">busy<", ">poll<", "Figure 1.2"}},
 		"table keeps its own links": {"{{table ../../docs/d.md#costs}}", []string{`<a href="../../docs/d.html#doc">up</a>`, `<td align="right">7</td>`}},
-		"chart": {"{{chart ../../docs/b.md#speed \"Tu\"}}\nIts *cost*.", []string{
+		"chart": {"{{chart ../../docs/speed.md#speed \"Tu\"}}\nIts *cost*.", []string{
 			">old<tspan", "goal: 5×, missed", "!>new<tspan", "<b>Figure 1.1</b> Its <em>cost</em>.</figcaption>",
 			`<details class="data"><summary>The figures</summary>`, "<td>new</td>"}},
 		"core":               {"{{core a.go}}", []string{`The core, 18 lines</b> <a href="a.go.html">a.go</a>`}},
@@ -29,10 +29,10 @@ func TestDirectives(t *testing.T) {
 }
 
 func TestAChartsTableIsOpenInPrintAndBlamedWhereItStands(t *testing.T) {
-	charted := chapter("{{chart ../../docs/b.md#speed}}")
+	charted := chapter("{{chart ../../docs/speed.md#speed}}")
 	has(t, build(t, charted), "print.html", `<details class="data" open>`)
-	fails(t, charted.with(book{"docs/b.md": sample["docs/b.md"] + "| | | odd | 2 ms |\n"}),
-		"docs/b.md:7: 1 s and 2 ms share a scale, so they need the same unit")
+	fails(t, charted.with(book{"docs/speed.md": sample["docs/speed.md"] + "| | | odd | 2 ms |\n"}),
+		"docs/speed.md:7: 1 s and 2 ms share a scale, so they need the same unit")
 	fails(t, chapter("{{chart ../../docs/d.md#costs}}"),
 		"docs/d.md:5: a chart needs a table with the columns Work | Ours | Peer | Theirs | Ratio | Goal")
 }

@@ -167,7 +167,7 @@ const (
 
 func TestACardDescribesItsSymbol(t *testing.T) {
 	p := browsertest.Open(t, browsertest.Save(t, build(t, findable))+page, browsertest.Options{Width: 360, Height: 400})
-	if i := slices.IndexFunc(p.Requests(), func(url string) bool { return strings.Contains(url, "/search") }); i >= 0 {
+	if i := slices.IndexFunc(p.Requests(), func(url string) bool { return strings.Contains(url, "/search") || strings.Contains(url, "/finder") }); i >= 0 {
 		t.Errorf("%s was loaded before it was wanted", p.Requests()[i])
 	}
 	for _, c := range []struct{ selector, text, want string }{

@@ -85,7 +85,7 @@ func Example_short() {
 	"chapters/a/c.json":             "{\"n\": 1}\n",
 	"lib/lib.go":                    "package lib\n\nfunc Help() int { return 1 }\n",
 	"docs/d.md":                     "# Doc\n\n## Costs\n\n| A | B |\n|---|--:|\n| [up](#doc) | 7 |\n\n## Noted\n\n| A |\n|---|\n| x[^n] |\n\n[^n]: A note.\n",
-	"docs/b.md": "# Speed\n\n| Work | Ours | Peer | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|\n" +
+	"docs/speed.md": "# Speed\n\n| Work | Ours | Peer | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|\n" +
 		"| Turn | 1 s | ´old´ | 4 s | 4× | 5×, **missed** |\n| Stop | 1 s | new | 2 s | 2× | |\n",
 }
 
@@ -100,7 +100,7 @@ const everything = `# Alpha
 {{scenario testdata/s.txt}}
 {{file c.json}}
 {{table ../../docs/d.md#costs}}
-{{chart ../../docs/b.md#speed}}
+{{chart ../../docs/speed.md#speed}}
 {{figure f.fig}}
 A *caption*.
 

@@ -17,7 +17,8 @@ var plain = book{
 }
 
 func TestProseOnlyBook(t *testing.T) {
-	want := []string{"404.html", "assets/book.css", "assets/book.js", "assets/icon.svg", "assets/projector.css", "assets/projector.js", "assets/search-rank.js", "assets/search-symbols.js", "assets/search.js",
+	want := []string{"404.html", "assets/book.css", "assets/book.js", "assets/finder.css", "assets/finder.js", "assets/icon.svg",
+		"assets/projector.css", "assets/projector.js", "assets/search-symbols.js", "assets/search.js", "assets/source.css",
 		page, "chapters/b.html", "chapters/c.html", "docs/t.html", "index.html", "print.html"}
 	if got := slices.Sorted(maps.Keys(build(t, plain))); !slices.Equal(got, want) {
 		t.Errorf("the site has %q, want %q", got, want)
@@ -49,7 +50,7 @@ func TestAnnotatedSource(t *testing.T) {
 		"chapters/a/_x.go":         "not Go",
 	}))
 	has(t, files, "chapters/a/a.go.html", `<div class="note"><p>Run runs.`, `<a href="#L13">Loop.Run</a> and <a href="../../lib/lib.go.html#L3">lib.Help</a>`,
-		`<p class="explained"><a href="index.html#running">Running</a>`, `<span class="c">// Turns counts.</span>`)
+		`<p class="explained"><a href="index.html#running">Running</a>`, `<i>// Turns counts.</i>`)
 	has(t, files, "chapters/a/b.go.html", "no [Absent]", `href="https://pkg.go.dev/strings#Builder"`, "//go:build linux", "//go:noinline")
 	has(t, files, page, `href="b.go.html"`, `href="lab/lab.go.html"`)
 }

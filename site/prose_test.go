@@ -14,7 +14,7 @@ func TestProse(t *testing.T) {
 		"untitled aside":     {"> [!WARNING]\n> Body.", []string{`<p class="title">Warning</p>`}},
 		"quotation":          {"> Said.", []string{"<blockquote><p>Said.", "!<aside"}},
 		"footnote":           {"A[^x] b[^x].\n\n[^x]: See [´Loop´].", []string{`href="#fn:1"`, `<li id="fn:1">`, "<code>Loop</code>"}},
-		"fences":             {"´´´Go\nfunc f()\n´´´\n´´´py\ndef g(): pass\n´´´\n´´´nonesuch\nif <\n´´´", []string{`<span class="k">func</span>`, `<span class="k">def</span>`, "<code>if &lt;\n"}},
+		"fences":             {"´´´Go\nfunc f()\n´´´\n´´´py\ndef g(): pass\n´´´\n´´´nonesuch\nif <\n´´´", []string{`<b>func</b>`, `<b>def</b>`, "<code>if &lt;\n"}},
 		"HTML is text":       {"<b>x</b> <!-- one -->\n\n<!--\ntwo\n-->\n\n<!-- three --> kept", []string{"&lt;b&gt;x&lt;/b&gt;", "kept", "!one -", "!two", "!three"}},
 		"quotes, not dashes": {`"it's" --flag ./...`, []string{"“it’s” --flag ./..."}},
 		"break before marks": {"one\n*two*\nthree\n´four´", []string{"one\n<em>two</em>\nthree\n<code>four"}},

@@ -41,7 +41,7 @@ func contains(t *testing.T, text string, pieces ...string) {
 
 func TestClosingMessage(t *testing.T) {
 	root := small.Write(t, filepath.Join(t.TempDir(), "my book #1 100%"))
-	contains(t, command(t, 0, "-root", root), "The book is in "+filepath.Join(root, "site", "public")+" (13 files).\n",
+	contains(t, command(t, 0, "-root", root), "The book is in "+filepath.Join(root, "site", "public")+" (15 files).\n",
 		"open this in a browser:\n\n    file:///", "/my%20book%20%231%20100%25/site/public/index.html\n")
 }
 

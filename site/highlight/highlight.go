@@ -20,22 +20,25 @@ type Token struct {
 	Type       chroma.TokenType
 }
 
-// Class returns the CSS class for a token, or "" if it is set as plain text.
-// The page has one colour for each of a few broad types.
-func (t Token) Class() string {
+// Tags are the HTML around a piece of code. Plain text has none.
+type Tags struct{ Start, End string }
+
+// Tags returns the tags that give a token its colour. The page has one for each
+// of a few broad types, and the commonest two have the shortest tags.
+func (t Token) Tags() Tags {
 	switch {
 	case t.Type == chroma.KeywordType || t.Type == chroma.NameBuiltin:
-		return "nb"
+		return Tags{`<span class="nb">`, "</span>"}
 	case t.Type.InCategory(chroma.Keyword) || t.Type == chroma.NameTag:
-		return "k"
+		return Tags{"<b>", "</b>"}
 	case t.Type.InCategory(chroma.Comment):
-		return "c"
+		return Tags{"<i>", "</i>"}
 	case t.Type.InSubCategory(chroma.LiteralString):
-		return "s"
+		return Tags{`<span class="s">`, "</span>"}
 	case t.Type.InSubCategory(chroma.LiteralNumber):
-		return "m"
+		return Tags{`<span class="m">`, "</span>"}
 	}
-	return ""
+	return Tags{}
 }
 
 // maxColoured is the size in bytes of the longest code that is given to chroma,

@@ -1,17 +1,6 @@
-
 // The way into each lab. The player and the Go code load when one is opened.
 (() => {
   "use strict";
-  const assets = document.currentScript.src;
-  const loaded = {};
-  const load = (tag, name) => loaded[name] ??= new Promise((resolve, reject) => {
-    const element = document.createElement(tag), address = new URL(name, assets);
-    Object.assign(element, tag === "link" ? {rel: "stylesheet", href: address} : {src: address});
-    element.onload = resolve;
-    element.onerror = () => { delete loaded[name]; element.remove(); reject(new Error(`${name} did not load`)); };
-    document.head.append(element);
-  });
-
   for (const lab of document.querySelectorAll(".lab")) {
     const door = Object.assign(document.createElement("button"), {type: "button", className: "lab-door"});
     const note = document.createElement("span");
@@ -21,12 +10,12 @@
 
     const open = async how => {
       try {
-        await Promise.all([load("link", "lab.css"), load("script", "lab.js")]);
+        await controls.load("lab.css", "lab.js");
       } catch {
         note.textContent = "The lab did not load. Press to try again.";
         return;
       }
-      window.openLab(lab, door, how, name => load("script", name));
+      window.openLab(lab, door, how);
     };
     const follow = () => {
       const shared = new URLSearchParams(location.hash.slice(1));

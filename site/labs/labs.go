@@ -15,6 +15,7 @@ import (
 	"example.com/looptolog/site/render"
 	"example.com/looptolog/site/resolve"
 	"example.com/looptolog/site/route"
+	"example.com/looptolog/site/theme"
 )
 
 // The files that a page loads when one of its labs is opened.
@@ -94,7 +95,10 @@ func (c *Compiler) Add(files render.Files, book *resolve.Book) error {
 // Doors returns what a site with labs has at the end of its script and its
 // stylesheet: the way into each lab.
 func Doors() render.Files {
-	return render.Files{"assets/book.js": text("door.js"), "assets/book.css": text("door.css")}
+	return render.Files{
+		"assets/book.js":  theme.Lean(string(text("door.js"))),
+		"assets/book.css": theme.Lean(string(text("door.css"))),
+	}
 }
 
 // describe gathers what the player needs for a lab on a page.

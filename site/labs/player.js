@@ -49,7 +49,7 @@ function comparison(bug, right) {
   ];
 }
 
-function makePlayer(root, door, load) {
+function makePlayer(root, door) {
   const lab = labs[root.dataset.lab], ui = {};
   root.insertAdjacentHTML("beforeend", skeleton);
   Object.assign(root, {tabIndex: -1, role: "group", ariaLabel: "Lab"});
@@ -103,7 +103,7 @@ function makePlayer(root, door, load) {
     const mine = running = new AbortController();
     ui.run.textContent = "Stop";
     ui.trace.replaceChildren(make("i", "", "Running…"));
-    const {trace = "", events = 0, error = ""} = await play(lab.dir, ui.script.value, load, mine.signal);
+    const {trace = "", events = 0, error = ""} = await play(lab.dir, ui.script.value, mine.signal);
     if (running !== mine) return;
     forget();
     const faults = linesOf(error).slice(0, 5).map(line => line.replace(/^script:(\d+):/, "Line $1:").slice(0, 400));
@@ -279,12 +279,12 @@ function makePlayer(root, door, load) {
     paint();
     root.focus({preventScroll: true});
     root.scrollIntoView({block: shared ? "start" : "nearest"});
-    unpack(lab.dir, load).catch(() => {}); // a run tries again, and says what is wrong
+    unpack(lab.dir).catch(() => {}); // a run tries again, and says what is wrong
   };
 }
 
 const players = new Map();
-window.openLab = (root, door, how, load) => {
-  if (!players.has(root)) players.set(root, makePlayer(root, door, load));
+window.openLab = (root, door, how) => {
+  if (!players.has(root)) players.set(root, makePlayer(root, door));
   players.get(root)(how);
 };

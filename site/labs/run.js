@@ -3,8 +3,8 @@
 const limits = {script: 20000, seconds: 5, events: 50000, lines: 400, panels: 16, cells: 128, letters: 24};
 const count = n => n.toLocaleString("en");
 
-async function unpack(dir, load) {
-  await load(`labs/${encodeURIComponent(dir.split("/").at(-1))}.js`);
+async function unpack(dir) {
+  await controls.load(`labs/${encodeURIComponent(dir.split("/").at(-1))}.js`);
   const code = window.labCode[dir];
   return code.unpacked ??= (async () => {
     const packed = Uint8Array.from(atob(code.wasm), c => c.charCodeAt(0));
@@ -17,12 +17,12 @@ async function unpack(dir, load) {
 }
 
 // play gives {trace, events, error}, any of which may be missing.
-async function play(dir, script, load, signal) {
+async function play(dir, script, signal) {
   let worker, timer;
   try {
     return await new Promise((resolve, reject) => {
       signal.onabort = () => resolve({error: "Stopped."});
-      unpack(dir, load).then(code => {
+      unpack(dir).then(code => {
         if (signal.aborted) return;
         worker = new Worker(code.worker);
         worker.onerror = reject;

@@ -15,22 +15,21 @@ func (h *page) code(language string, code []byte) {
 	done := 0
 	for t := range highlight.Tokens(language, code) {
 		h.text(code[done:t.Start])
-		h.token(t.Class(), code[t.Start:t.End])
+		h.token(t.Tags(), code[t.Start:t.End])
 		done = t.End
 	}
 	h.text(code[done:])
 }
 
 // token writes a piece of code that has one colour.
-func (h *page) token(class string, text []byte) {
-	if class == "" {
-		h.text(text)
-		return
-	}
-	h.strings(`<span class="`, class, `">`)
+func (h *page) token(tags highlight.Tags, text []byte) {
+	h.WriteString(tags.Start)
 	h.text(text)
-	h.WriteString("</span>")
+	h.WriteString(tags.End)
 }
+
+// plain is the tags of code that has no colour.
+var plain highlight.Tags
 
 // strings writes HTML as it is. Code has too many tokens for printf.
 func (h *page) strings(html ...string) {
@@ -60,29 +59,29 @@ func (h *page) goLines(f *source.File, lines textfile.Range, ownPage bool) {
 			next++
 		}
 		linked := next < len(f.Links) && f.Links[next].Offset == base+t.Start && (ownPage || !f.Links[next].Local)
-		class := t.Class()
-		if !linked && class == "" {
+		tags := t.Tags()
+		if !linked && tags == plain {
 			continue
 		}
-		w.span("", code[done:t.Start])
+		w.span(plain, code[done:t.Start])
 		if done = t.End; linked {
 			w.link(f.Links[next], code[t.Start:t.End])
 		} else {
-			w.span(class, code[t.Start:t.End])
+			w.span(tags, code[t.Start:t.End])
 		}
 	}
-	w.span("", code[done:])
+	w.span(plain, code[done:])
 }
 
 // span writes text of one colour, which may run over several lines.
-func (w *goWriter) span(class string, text []byte) {
+func (w *goWriter) span(tags highlight.Tags, text []byte) {
 	if !w.ownPage {
-		w.token(class, text)
+		w.token(tags, text)
 		return
 	}
 	for part := range bytes.Lines(text) {
 		w.openLine()
-		w.token(class, part)
+		w.token(tags, part)
 		if part[len(part)-1] == '\n' {
 			w.WriteString("</span>")
 			w.line++

@@ -72,7 +72,7 @@ func (l *leaf) bind(main []byte) []byte {
 			if !inCode { // where links would be most of the page's weight
 				l.retarget(tag)
 			}
-		case starts(tag, "<span class") || starts(tag, "</span"):
+		case len(tag) <= len("</b>") || starts(tag, "<span class") || starts(tag, "</span"): // most tags, and none with an address
 			l.out = append(l.out, tag...)
 		case starts(tag, "<pre") || starts(tag, "</pre"):
 			inCode = tag[1] != '/'

@@ -66,7 +66,7 @@ func (s *site) row(h *page, f *source.File, note string, lines textfile.Range) {
 
 // numbered writes lines of a file, with their numbers.
 func (h *page) numbered(f *source.File, lines textfile.Range) {
-	h.printf(`<pre tabindex="0" style="counter-reset:line %d"><code>`, lines.First-1)
+	h.printf(`<pre class="numbered" tabindex="0" style="counter-reset:line %d"><code>`, lines.First-1)
 	h.goLines(f, lines, true)
 	h.WriteString("</code></pre>")
 }

@@ -1,6 +1,20 @@
-// What the reader's controls share: icon buttons, and the page's own keys.
+// What the reader's controls share: icon buttons, the page's own keys, and the
+// loading of what is not always wanted.
 const controls = {
-  keys: {}, // the action of each key
+  // The action of each key.
+  keys: {},
+  assets: document.currentScript.src,
+  loaded: {},
+
+  // load promises some scripts and stylesheets. After a failure it tries again.
+  load: (...names) => Promise.all(names.map(name => controls.loaded[name] ??= new Promise((onload, onerror) => {
+    const address = new URL(name, controls.assets);
+    const [tag, source] = name.endsWith(".css") ? ["link", { rel: "stylesheet", href: address }] : ["script", { src: address }];
+    document.head.append(Object.assign(document.createElement(tag), source, { onload, onerror }));
+  }).catch(() => {
+    delete controls.loaded[name];
+    throw new Error(`${name} did not load`);
+  }))),
 
   name(button, name) { button.ariaLabel = button.title = name; },
 

@@ -20,7 +20,7 @@
     if (!done) throw new Error("refused");
   }
 
-  for (const block of document.querySelectorAll(".listing pre:not(.output > *), .listing .command, .source :is(section, .answer) > pre")) {
+  for (const block of document.querySelectorAll(".listing pre:not(.output > *), .listing .command, .numbered")) {
     let timer;
     const button = controls.button("copy", block.matches("pre") ? "Copy the code" : "Copy the command", async () => {
       status.textContent = button.dataset.said = await write(codeOf(block)).then(() => "Copied", () => "The browser refused to copy");

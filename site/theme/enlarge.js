@@ -1,18 +1,8 @@
 // Opens a figure or a lab full screen, loading the projector when first asked.
 (() => {
   "use strict";
-  const here = document.currentScript.src, exhibits = [...document.querySelectorAll("main :is(figure, .lab)")];
-  const load = (tag, properties) => new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
-  let loaded;
-
-  function open(exhibit) {
-    loaded ??= Promise.all([
-      load("link", { rel: "stylesheet", href: new URL("projector.css", here) }),
-      load("script", { src: new URL("projector.js", here) }),
-    ]);
-    loaded.then(() => controls.project(exhibit), () => loaded = null);
-  }
+  const exhibits = [...document.querySelectorAll("main :is(figure, .lab)")];
+  const open = exhibit => controls.load("projector.css", "projector.js").then(() => controls.project(exhibit));
 
   for (const exhibit of exhibits) {
     const button = controls.button("enlarge", "Full screen", () => open(exhibit));

@@ -1,7 +1,6 @@
 package theme
 
 import (
-	_ "embed"
 	"html/template"
 	"io"
 )
@@ -9,12 +8,7 @@ import (
 // NotFound is the page that static hosts send for an address that has no file.
 const NotFound = "404.html"
 
-var (
-	//go:embed notfound.html
-	notFoundHTML string
-
-	notFound = template.Must(template.New("").Parse(string(join(frameHTML, notFoundHTML))))
-)
+var notFound = template.Must(template.New("").Parse(gather("frame.html", "notfound.html")))
 
 // WriteNotFound writes that page, with contents whose links start from the top
 // of the site. It is shown at addresses from which no relative link is right,
@@ -24,5 +18,5 @@ func WriteNotFound(w io.Writer, book string, contents template.HTML) error {
 		Book     string
 		CSS      template.CSS
 		Contents template.HTML
-	}{book, template.CSS(join(gather("page.css"), gather("prose.css"))), contents})
+	}{book, template.CSS(gather("page.css", "prose.css")), contents})
 }

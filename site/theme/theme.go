@@ -1,5 +1,5 @@
-// Package theme is the look of the site: the frame around every page, one
-// stylesheet and one script.
+// Package theme is the look of the site: the frame around every page, its
+// stylesheets and its scripts.
 package theme
 
 import (
@@ -8,70 +8,75 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"example.com/looptolog/diagrams"
 )
 
-var (
-	//go:embed frame.html
-	frameHTML string
-	// Every stylesheet and script of this folder is part of every page. What
-	// is loaded only when it is wanted belongs in a folder below.
-	//go:embed *.css *.js
-	parts embed.FS
-	//go:embed icon.svg
-	iconSVG string
-
-	frame = template.Must(template.New("frame").Parse(string(join(frameHTML))))
+// Where the theme's script looks for the prose and the symbols of the book.
+const (
+	SearchIndex = "assets/search.js"
+	SymbolData  = "assets/search-symbols.js"
 )
 
-// join joins embedded files. A checkout with CRLF line ends gives the same
-// bytes as any other.
-func join(files ...string) []byte {
-	return []byte(strings.ReplaceAll(strings.Join(files, "\n"), "\r\n", "\n"))
+// Every stylesheet and script of this folder is part of every page. What is
+// loaded only where or when it is wanted belongs in a folder below.
+//
+//go:embed *.css *.js *.html *.svg finding projector source
+var parts embed.FS
+
+var frame = template.Must(template.New("frame").Parse(gather("frame.html")))
+
+// gather joins the parts that match some patterns, in that order and each once.
+// A checkout with CRLF line ends gives the same text as any other.
+func gather(patterns ...string) string {
+	var joined strings.Builder
+	done := make(map[string]bool)
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(parts, pattern)
+		for _, name := range names {
+			if text, _ := parts.ReadFile(name); !done[name] {
+				done[name] = true
+				joined.Write(text)
+			}
+		}
+	}
+	return strings.ReplaceAll(joined.String(), "\r\n", "\n")
 }
 
-// lean joins files that every page loads, less their indentation and the
-// comments that begin a line.
-func lean(files ...string) (text []byte) {
-	for rest := join(files...); len(rest) > 0; {
-		if rest = bytes.TrimLeft(rest, " \n"); bytes.HasPrefix(rest, []byte("/*")) {
-			_, rest, _ = bytes.Cut(rest, []byte("*/"))
+// Lean returns a script or stylesheet that every page loads, less its
+// indentation and the comments that begin a line.
+func Lean(source string) (text []byte) {
+	for rest := source; rest != ""; {
+		if rest = strings.TrimLeft(rest, " \r\n"); strings.HasPrefix(rest, "/*") {
+			_, rest, _ = strings.Cut(rest, "*/")
 			continue
 		}
-		var line []byte
-		if line, rest, _ = bytes.Cut(rest, []byte("\n")); !bytes.HasPrefix(line, []byte("//")) {
-			text = append(append(text, line...), '\n')
+		var line string
+		if line, rest, _ = strings.Cut(rest, "\n"); line != "" && !strings.HasPrefix(line, "//") {
+			text = append(append(text, strings.TrimSuffix(line, "\r")...), '\n')
 		}
 	}
 	return text
 }
 
-// gather returns the text of the parts that match a pattern: first those that
-// the others build on, and then the rest by name.
-func gather(pattern string, first ...string) string {
-	names, _ := fs.Glob(parts, pattern)
-	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(first, name) })
-	var texts []string
-	for _, name := range slices.Concat(first, names) {
-		text, _ := parts.ReadFile(name) // it is embedded
-		texts = append(texts, string(text))
-	}
-	return strings.Join(texts, "\n")
-}
+// tight drops the spaces that CSS has no need of. The theme has no string with
+// one of these in it.
+var tight = strings.NewReplacer("; }\n", "}", " { ", "{", " {\n", "{", "; ", ";", ";\n", ";", ": ", ":", ", ", ",", " > ", ">")
 
-// Assets returns the files that every page needs, by their paths in the site.
+// Assets returns the theme's files, by their paths in the site.
 func Assets() map[string][]byte {
+	styles := Lean(diagrams.CSS + gather("page.css", "prose.css", "code.css", "*.css"))
 	return map[string][]byte{
-		"assets/book.css": lean(diagrams.CSS, gather("*.css", "page.css", "prose.css", "code.css")),
-		"assets/book.js":  lean(scoped(dataJS, searchJS, cardJS), gather("*.js", "controls.js")),
-		"assets/icon.svg": join(iconSVG),
+		"assets/book.css": []byte(tight.Replace(string(styles))),
+		"assets/book.js":  Lean(gather("controls.js", "*.js")),
+		"assets/icon.svg": []byte(gather("icon.svg")),
 
-		"assets/search-rank.js": join(scoped(rankJS)),
-		"assets/projector.css":  join(projectorCSS),
-		"assets/projector.js":   join(projectorJS),
+		"assets/source.css":    []byte(gather("source/*.css")),
+		"assets/finder.css":    []byte(gather("finding/*.css")),
+		"assets/finder.js":     []byte("(() => {\n\"use strict\";\n" + gather("finding/data.js", "finding/*.js") + "})();\n"),
+		"assets/projector.css": []byte(gather("projector/*.css")),
+		"assets/projector.js":  []byte(gather("projector/*.js")),
 	}
 }
 

@@ -62,7 +62,7 @@
   }
 
   async function show(link) {
-    const symbols = link && await loadSymbols().catch(() => []); // the link works without
+    const symbols = link && await controls.load("search-symbols.js").then(allSymbols, () => []); // the link works without
     if (link !== wanted || link === anchor) return;
     hide();
     const symbol = link?.isConnected && symbolOf(link, symbols);
@@ -90,8 +90,11 @@
   }
 
   const linkFor = target => card.contains(target) ? anchor : symbolLink(target);
+  // This script has come because the reader is at a link already.
+  const reached = selector => linkFor(document.querySelector("main a" + selector) ?? document.body);
+  let hovered = reached(":hover");
+  want(hovered ?? reached(":focus-visible"), 150);
   // Not pointerover, which also comes when the page scrolls under a still pointer.
-  let hovered = null;
   document.addEventListener("pointermove", event => {
     const link = event.pointerType === "touch" || event.buttons ? hovered : linkFor(event.target);
     if (link !== hovered) want(hovered = link, 300);

@@ -107,7 +107,7 @@ function rank(sections, symbols, query) {
 
 // excerpt returns the part of an entry's text that has most of the query,
 // with the words marked.
-function excerpt({ text, folded }, { phrase, words }, element) {
+function excerpt({ text, folded }, { phrase, words }) {
   const hits = [phrase, ...words].flatMap(word => places(folded.text, word, 12).map(at =>
     ({ word, at, end: at + word.length + folded.text.slice(at + word.length).search(/[^a-z]|$/) })));
   hits.sort((a, b) => a.at - b.at || b.end - a.end);
@@ -126,5 +126,3 @@ function excerpt({ text, folded }, { phrase, words }, element) {
   p.append(text.slice(done, end).trimEnd(), end < text.length ? "…" : "");
   return p;
 }
-
-window.bookRanking = { parseQuery, rank, excerpt };

@@ -1,46 +1,38 @@
-// The search dialog.
-{
+// The search dialog, and the way to the symbols' cards. What fills either is in
+// the folder finding, and is loaded when it is first wanted.
+(() => {
+  "use strict";
   const button = document.querySelector("header .find");
   const dialog = document.querySelector("dialog.search");
   const [input, status, list] = dialog.children;
-  const shown = 30;
-  let book, ranking;
+  const finder = ["finder.css", "finder.js"];
 
   async function open() {
     dialog.showModal();
     input.select();
-    if (book) return;
+    if (input.oninput) return;
     status.textContent = "Loading…";
     try {
-      [ranking, ...book] = await Promise.all([loadRanking(), loadProse(), loadSymbols()]);
+      await controls.load(...finder, "search.js", "search-symbols.js");
     } catch {
       status.textContent = "The search index could not be loaded.";
       return;
     }
-    search();
+    input.oninput = () => controls.search(dialog);
+    input.oninput();
   }
 
-  function result(entry, query) {
-    const link = entry.name ?
-      linkTo(entry.href, element("code", `${entry.pkg}.${entry.name}`), element("small", entry.path)) :
-      linkTo(entry.href, element("b", entry.title), element("small", entry.where === entry.title ? "" : entry.where));
-    link.append(entry.name && !entry.text ? element("p", element("code", entry.signature)) : ranking.excerpt(entry, query, element));
-    return element("li", link);
-  }
-
-  function search() {
-    if (!book) return;
-    const query = ranking.parseQuery(input.value), found = ranking.rank(...book, query);
-    list.replaceChildren(...found.slice(0, shown).map(entry => result(entry, query)));
-    dialog.scrollTop = 0;
-    status.textContent = query.words.length === 0 ? "" : found.length === 0 ? "Nothing found" :
-      found.length > shown ? `The first ${shown} of ${found.length}` : `${found.length} found`;
+  // A link to a line may have a card. Tab comes up where the focus has gone.
+  for (const type of ["pointermove", "keyup"]) {
+    document.addEventListener(type, ({ target, pointerType }) => {
+      if (pointerType === "touch" || !target.closest?.("main a[href*='#L']")) return;
+      controls.load(...finder).catch(() => {}); // the link works without
+    });
   }
 
   button.hidden = false;
   button.setAttribute("aria-keyshortcuts", "/ Control+K Meta+K");
   button.addEventListener("click", open);
-  input.addEventListener("input", search);
   dialog.addEventListener("click", event => {
     if (event.target === dialog || event.target.closest("a")) dialog.close();
   });
@@ -67,4 +59,4 @@
     if (!dialog.open) open();
     else input.select();
   });
-}
+})();
