@@ -1,8 +1,12 @@
 package diagrams
 
 import (
+	"encoding/xml"
+	"errors"
+	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -80,3 +84,36 @@ func TestATableThatCannotBeCharted(t *testing.T) {
 		}
 	}
 }
+
+// FuzzCharts checks that any table is refused at one of its rows, or gives a
+// well-formed chart in which no bar leaves its scale and no text became markup.
+func FuzzCharts(f *testing.F) {
+	f.Add(strings.TrimPrefix(costs, header))
+	f.Add("\x00</text>|0.0|\"&|99999999999999999999999999999999999999999999999999|<g>|<a>, met")
+	f.Fuzz(func(t *testing.T, body string) {
+		rows := rowsOf(header + body)
+		svg, err := FromTable(body, rows, nil)
+		if err != nil {
+			if problems, placed := errors.AsType[diag.List](err); placed && problems[0].Line == 0 || !placed && len(rows) <= maxRows/2 {
+				t.Fatalf("%v does not say where", err)
+			}
+			return
+		}
+		for decoder := xml.NewDecoder(strings.NewReader(svg)); err != io.EOF; {
+			var token xml.Token
+			if token, err = decoder.Token(); err != nil && err != io.EOF {
+				t.Fatalf("%v in %s", err, svg)
+			}
+			if e, ok := token.(xml.StartElement); ok && !slices.Contains(strings.Fields("svg g text tspan rect desc"), e.Name.Local) {
+				t.Fatalf("text became <%s> in %s", e.Name.Local, svg)
+			}
+		}
+		for _, share := range shares.FindAllStringSubmatch(svg, -1) {
+			if n, err := strconv.ParseFloat(share[1], 64); err != nil || !(0 <= n && n <= 1) {
+				t.Fatalf("a bar has the share %s", share[1])
+			}
+		}
+	})
+}
+
+var shares = regexp.MustCompile(`"--share:([^"]*)`)

@@ -1,9 +1,12 @@
 package site_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
+
+	"example.com/looptolog/site"
 )
 
 // plain is a teacher's book, with no code and no go.mod.
@@ -53,4 +56,21 @@ func TestAnnotatedSource(t *testing.T) {
 		`<p class="explained"><a href="index.html#running">Running</a>`, `<i>// Turns counts.</i>`)
 	has(t, files, "chapters/a/b.go.html", "no [Absent]", `href="https://pkg.go.dev/strings#Builder"`, "//go:build linux", "//go:noinline")
 	has(t, files, page, `href="b.go.html"`, `href="lab/lab.go.html"`)
+}
+
+func TestAPageOfAHugeBookListsOnlyItsNeighbours(t *testing.T) {
+	huge := book{"chapters/README.md": "# Huge\n\n"}
+	for i := 100; i < 400; i++ {
+		huge["chapters/README.md"] += fmt.Sprintf("- [C%d](c%d/README.md)\n", i, i)
+		huge[fmt.Sprintf("chapters/c%d/README.md", i)] = "# C\n"
+		huge[fmt.Sprintf("chapters/c100/f%d.go", i)] = "package c\n"
+	}
+	files, err := site.Build(huge.fs())
+	if err != nil {
+		t.Fatal(err)
+	}
+	has(t, files, "chapters/c250/index.html", "!C174<", "C175<", "C324<", "!C325<", "All 300 chapters")
+	has(t, files, "chapters/c399/index.html", "!C249<", "C250<")
+	has(t, files, "chapters/c100/f100.go.html", ">f249.go<", "!>f250.go<")
+	has(t, files, "chapters/c100/index.html", ">f399.go<")
 }

@@ -28,7 +28,8 @@ import (
 
 const usage = `usage: site [-root DIR] [-out DIR] [-labs=false] [-serve [-listen ADDR]]
 
-Builds a book into a site that opens straight from the disk.
+Builds a book of Markdown and Go into a site that opens straight from the disk,
+and prints the address to open.
 
   -root DIR  the book: a folder that has chapters/README.md. The default is the
              book that you are standing in, or else the copy built into this
@@ -44,7 +45,14 @@ Builds a book into a site that opens straight from the disk.
              the loopback address for -serve. The default is ` + preview.DefaultAddress + `;
              port 0 takes any that is free.
 
-docs/authoring.md says how to write a chapter.
+Examples:
+
+  site                         build Loop to Log, or the book that you are in
+  site -serve                  write with the page beside you
+  site -root notes -out www    build another book, into another folder
+
+A build that finds problems lists them all, writes nothing and exits with 1.
+docs/authoring.md, which is also a page of the site, says how to write a book.
 `
 
 func main() {
@@ -68,14 +76,16 @@ func paceCollector(percents []int) {
 func run(args []string, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("site", flag.ContinueOnError)
 	flags.SetOutput(stderr)
-	flags.Usage = func() { fmt.Fprint(stderr, usage) }
+	flags.Usage = func() {} // asked for, it goes to stdout
 	root, out := flags.String("root", "", ""), flags.String("out", "", "")
 	withLabs := flags.Bool("labs", true, "")
 	live, listen := flags.Bool("serve", false, ""), flags.String("listen", "", "")
 	switch err := flags.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(stdout, usage)
 		return 0
 	case err != nil:
+		fmt.Fprint(stderr, usage)
 		return 2
 	case flags.NArg() > 0:
 		fmt.Fprintf(stderr, "site: unexpected argument %q\n%s", flags.Arg(0), usage)
@@ -85,13 +95,19 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return 2
 	}
 
-	var err error
+	here, _ := os.Getwd() // without one, there is only the built-in book
+	book, err := home.Open(*root, here, looptolog.Book)
+	if err != nil {
+		fmt.Fprintln(stderr, "site:", err)
+		return 1
+	}
+	defer book.Close()
 	if *live {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		err = serve(ctx, *root, *out, cmp.Or(*listen, preview.DefaultAddress), *withLabs, stdout)
+		err = serve(ctx, book, *out, cmp.Or(*listen, preview.DefaultAddress), *withLabs, stdout)
 	} else {
-		err = build(*root, *out, *withLabs, stdout, stderr)
+		err = build(book, cmp.Or(*out, filepath.Join(book.Root, "site", "public")), *withLabs, stdout, stderr)
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, err)
@@ -100,19 +116,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return 0
 }
 
-// build builds a book, and says where to find it. An empty root or out stands
-// for the default.
-func build(root, out string, withLabs bool, stdout, stderr io.Writer) error {
-	here, _ := os.Getwd() // without one, there is only the built-in book
-	book, err := home.Open(root, here, looptolog.Book)
-	if err != nil {
-		return fmt.Errorf("site: %w", err)
-	}
-	defer book.Close()
-	if out == "" {
-		out = filepath.Join(book.Root, "site", "public")
-	}
-
+// build builds a book, and says where to find it.
+func build(book *home.Book, out string, withLabs bool, stdout, stderr io.Writer) error {
 	var compiler *labs.Compiler
 	if withLabs {
 		compiler = &labs.Compiler{Book: book, Progress: stderr}

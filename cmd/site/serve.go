@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
-	"example.com/looptolog"
 	"example.com/looptolog/internal/home"
 	"example.com/looptolog/site/preview"
 	"example.com/looptolog/site/render"
@@ -14,13 +12,7 @@ import (
 )
 
 // serve previews a book until ctx ends. It writes the site only if out is set.
-func serve(ctx context.Context, root, out, address string, withLabs bool, stdout io.Writer) error {
-	here, _ := os.Getwd() // without one, there is only the built-in book
-	book, err := home.Open(root, here, looptolog.Book)
-	if err != nil {
-		return fmt.Errorf("site: %w", err)
-	}
-	defer book.Close()
+func serve(ctx context.Context, book *home.Book, out, address string, withLabs bool, stdout io.Writer) error {
 	l, err := preview.Listen(address)
 	if err != nil {
 		return fmt.Errorf("site: %w", err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/looptolog/internal/home"
 	"example.com/looptolog/site/sitetest"
 )
 
@@ -18,10 +19,15 @@ func TestServeRefusesBadAddresses(t *testing.T) {
 
 func TestServePrintsItsPortAndWritesThePlainSite(t *testing.T) {
 	root, out, plain := small.Write(t, t.TempDir()), t.TempDir(), t.TempDir()
+	book, err := home.Open(root, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	said, stdout := io.Pipe()
-	go func() { stdout.CloseWithError(serve(ctx, root, out, "localhost:0", true, stdout)) }()
+	go func() { stdout.CloseWithError(serve(ctx, book, out, "localhost:0", true, stdout)) }()
 	address := ""
 	for lines := bufio.NewScanner(said); lines.Scan() && !strings.HasSuffix(lines.Text(), "Built the book"); {
 		if line := strings.TrimSpace(lines.Text()); strings.HasPrefix(line, "http://") {

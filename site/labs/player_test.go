@@ -40,9 +40,12 @@ func (r reader) sees(selector, property, want string) {
 	}
 }
 
-// run presses Run, and waits for the result.
+// run presses Run, and waits for the result. However slow the machine, a script's
+// five seconds are up only when the test calls timeUp.
 func (r reader) run() {
 	r.t.Helper()
+	r.Do(`window.realTimeout ??= setTimeout;
+		window.setTimeout = (f, ms, arg) => ms === 5000 ? void (window.timeUp = () => f(arg)) : realTimeout(f, ms, arg)`)
 	r.Click(part("run"))
 	r.Wait(fmt.Sprintf(`document.querySelector(%q).textContent === "Run"`, part("run")))
 }
@@ -184,8 +187,8 @@ func TestARunawayIsStopped(t *testing.T) {
 	r.run() // which is now Stop
 	r.sees(part("message"), "innerText", "Stopped.")
 
-	// The test holds the clock, and watches for the worker's end.
-	r.Do(`window.setTimeout = (f, ms, arg) => { if (ms === 5000) window.timeUp = () => f(arg); };
+	// The test watches for the worker's end.
+	r.Do(`window.timeUp = null;
 		{ const end = Worker.prototype.terminate; Worker.prototype.terminate = function () { window.ended = true; end.call(this); }; }`)
 	r.Click(part("run"))
 	r.Wait("window.timeUp")

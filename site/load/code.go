@@ -154,7 +154,7 @@ func (b *Book) readPackage(dir string, problems *diag.List) *source.Package {
 			f, err = b.Code.Parse(pkg, text)
 		}
 		if problems.Add(diag.Pos{File: name, Line: 1}, err); err == nil {
-			pkg.Files = append(pkg.Files, f)
+			pkg.Add(f)
 		}
 	}
 	return pkg

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -33,6 +34,7 @@ type Doc struct {
 	Problems   diag.List
 
 	byID   map[string]Heading
+	notes  footnotes
 	marked ast.Node // the block that is being parsed
 	marks  int      // how many it has had
 }
@@ -87,7 +89,7 @@ var markdown = parser.NewParser(
 	parser.WithInlineParsers(
 		util.Prioritized(markLimit{}, 0),
 		util.Prioritized(parser.NewCodeSpanParser(), 100),
-		util.Prioritized(extension.NewFootnoteParser(), 101),
+		util.Prioritized(footnoteLinker{}, 101),
 		util.Prioritized(symbolParser{}, 150),
 		util.Prioritized(danglingParser{}, 160),
 		util.Prioritized(parser.NewLinkParser(), 200),
@@ -97,19 +99,17 @@ var markdown = parser.NewParser(
 		util.Prioritized(extension.NewStrikethroughParser(), 500),
 		util.Prioritized(onlyQuotes{quotes}, 9999),
 	),
-	parser.WithASTTransformers(
-		util.Prioritized(extension.NewTableASTTransformer(), 0),
-		util.Prioritized(unusedFootnotes{}, 998),
-		util.Prioritized(extension.NewFootnoteASTTransformer(), 999),
-	),
+	parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 )
 
 // Parse parses a file of prose. What is wrong with it is in the Doc's Problems.
 func Parse(file *textfile.File) *Doc {
 	d := &Doc{File: file, Host: file.Path, byID: make(map[string]Heading)}
+	d.notes.byLabel = make(map[string]*extast.Footnote)
 	pc := parser.NewContext()
 	pc.Set(docKey, d)
 	d.Root = markdown.Parse(text.NewReader(file.Text), parser.WithContext(pc))
+	d.placeFootnotes()
 	d.index()
 	if len(d.Headings) > 0 {
 		d.Title = d.Headings[0].Text

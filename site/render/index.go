@@ -14,12 +14,12 @@ import (
 
 // An index ties the book's code to its prose.
 type index struct {
-	files     []*source.File // by package, in order of path
-	owner     map[*source.Package]*load.Chapter
-	packages  map[*load.Chapter][]*source.Package
-	explained map[*source.Symbol]section             // where each is first shown
-	exercises map[string]*resolve.Exercise           // by id
-	answers   map[*source.Symbol][]*resolve.Exercise // what each gives away
+	files        []*source.File // by package, in order of path
+	owner        map[*source.Package]*load.Chapter
+	chapterFiles map[*load.Chapter][]*source.File
+	explained    map[*source.Symbol]section             // where each is first shown
+	exercises    map[string]*resolve.Exercise           // by id
+	answers      map[*source.Symbol][]*resolve.Exercise // what each gives away
 }
 
 // A section is a place in the prose.
@@ -31,11 +31,11 @@ type section struct {
 // makeIndex fills in the site's index.
 func (s *site) makeIndex() {
 	s.index = index{
-		owner:     make(map[*source.Package]*load.Chapter),
-		packages:  make(map[*load.Chapter][]*source.Package),
-		explained: make(map[*source.Symbol]section),
-		exercises: make(map[string]*resolve.Exercise),
-		answers:   make(map[*source.Symbol][]*resolve.Exercise),
+		owner:        make(map[*source.Package]*load.Chapter),
+		chapterFiles: make(map[*load.Chapter][]*source.File),
+		explained:    make(map[*source.Symbol]section),
+		exercises:    make(map[string]*resolve.Exercise),
+		answers:      make(map[*source.Symbol][]*resolve.Exercise),
 	}
 	for _, p := range s.pages {
 		for _, e := range p.Exercises {
@@ -56,7 +56,7 @@ func (s *site) makeIndex() {
 			dir = path.Dir(dir)
 		}
 		if c := byDir[dir]; c != nil {
-			s.owner[pkg], s.packages[c] = c, append(s.packages[c], pkg)
+			s.owner[pkg], s.chapterFiles[c] = c, append(s.chapterFiles[c], pkg.Files...)
 		}
 	}
 

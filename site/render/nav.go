@@ -29,11 +29,21 @@ func current(is bool) template.HTML {
 	return ""
 }
 
+// maxListed is how many chapters, or files, the side of a page lists. If every
+// page listed every other, a site would grow as the square of its book.
+const maxListed = 150
+
+// nearest returns the maxListed items around one, or the first if it is absent.
+func nearest[T comparable](items []T, to T) []T {
+	first := max(0, min(slices.Index(items, to)-maxListed/2, len(items)-maxListed))
+	return items[first:min(first+maxListed, len(items))]
+}
+
 // proseNav lists the chapters, with the sections of the page being read.
 func (s *site) proseNav(p *resolve.Page) template.HTML {
 	h := newPage(p.Path)
 	part := ""
-	for _, c := range s.Chapters {
+	for _, c := range nearest(s.Chapters, p.Chapter) {
 		if c.Part != part {
 			part = c.Part
 			h.printf(`<p class="part">%s</p>`, part)
@@ -42,6 +52,9 @@ func (s *site) proseNav(p *resolve.Page) template.HTML {
 		if c == p.Chapter {
 			h.sections(p)
 		}
+	}
+	if len(s.Chapters) > maxListed {
+		h.printf(`<a class="chapter" href="%s">All %d chapters</a>`+"\n", pageOf(route.Contents), len(s.Chapters))
 	}
 	if p.Chapter == nil && len(p.Headings) > 1 {
 		h.printf(`<p class="part">On this page</p>`)
@@ -79,22 +92,26 @@ func (h *page) sections(p *resolve.Page) {
 // types, and to the chapter's other files.
 func (s *site) sourceNav(f *source.File) template.HTML {
 	h := newPage(f.Path)
-	packages := []*source.Package{f.Package}
+	files := f.Package.Files
 	if c := s.owner[f.Package]; c != nil {
-		packages = s.packages[c]
+		files = s.chapterFiles[c]
 		h.chapterLink(c, false)
 	}
-	h.fileList(packages, f)
+	h.fileList(nearest(files, f), f)
 	return h.html()
 }
 
-// fileList lists the files of some packages, each package's tests last. Under
-// the file being read, if any, it lists what that declares.
-func (h *page) fileList(packages []*source.Package, reading *source.File) {
-	for _, pkg := range packages {
-		h.printf(`<p class="part">%s</p><ul class="files">`, strings.TrimPrefix(pkg.Dir, "chapters/"))
+// fileList lists files by package, each package's tests last. Under the file
+// being read, if any, it lists what that declares.
+func (h *page) fileList(files []*source.File, reading *source.File) {
+	for len(files) > 0 {
+		pkg, n := files[0].Package, 1
+		for n < len(files) && files[n].Package == pkg {
+			n++
+		}
+		h.printf(`<p class="part">%s</p><ul class="files">`, packageName(pkg))
 		for _, tests := range []bool{false, true} {
-			for _, f := range pkg.Files {
+			for _, f := range files[:n] {
 				if f.IsTest() != tests {
 					continue
 				}
@@ -106,8 +123,12 @@ func (h *page) fileList(packages []*source.Package, reading *source.File) {
 			}
 		}
 		h.printf("</ul>\n")
+		files = files[n:]
 	}
 }
+
+// packageName returns what a list calls a package.
+func packageName(pkg *source.Package) string { return strings.TrimPrefix(pkg.Dir, "chapters/") }
 
 // declarations writes a Go file's table of contents. A group of constants or
 // variables goes by its first name.

@@ -40,9 +40,9 @@ func (s *site) prosePage(p *resolve.Page) ([]byte, error) {
 	if err := s.prose(h, p, p.Root); err != nil {
 		return nil, err
 	}
-	if packages := s.packages[p.Chapter]; packages != nil {
+	if files := s.chapterFiles[p.Chapter]; files != nil {
 		h.printf(`<nav class="sources" aria-label="Source files"><h2>The source, annotated</h2>`)
-		h.fileList(packages, nil)
+		h.fileList(files, nil)
 		h.printf("</nav>\n")
 	}
 	s.pager(h, p)

@@ -37,12 +37,7 @@ func (s *site) row(h *page, f *source.File, note string, lines textfile.Range) {
 	}
 	h.WriteString(`<section><div class="note">`)
 	h.Write(s.note(h, f, note))
-	var symbols []*source.Symbol
-	for _, symbol := range f.Symbols {
-		if lines.First <= symbol.Line && symbol.Line <= lines.Last {
-			symbols = append(symbols, symbol)
-		}
-	}
+	symbols := f.SymbolsIn(lines)
 	for _, symbol := range symbols {
 		if where, ok := s.explained[symbol]; ok {
 			h.printf(`<p class="explained"><a href="%s">%s</a></p>`, where.target, where.title)

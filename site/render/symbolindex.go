@@ -43,25 +43,27 @@ func (s *site) indexEntries(pkg *source.Package) (entries []indexEntry) {
 func (p *prose) symbolIndex() {
 	var packages []*source.Package
 	for _, c := range p.site.Chapters {
-		packages = append(packages, p.site.packages[c]...)
+		for _, f := range p.site.chapterFiles[c] {
+			packages = append(packages, f.Package)
+		}
 	}
+	packages = slices.Compact(packages)
 	for _, dir := range slices.Sorted(maps.Keys(p.site.Code.Packages)) {
 		if pkg := p.site.Code.Packages[dir]; p.site.owner[pkg] == nil {
 			packages = append(packages, pkg)
 		}
 	}
-	name := func(pkg *source.Package) string { return strings.TrimPrefix(pkg.Dir, "chapters/") }
 	entries := make(map[*source.Package][]indexEntry)
 	p.printf(`<nav class="packages" aria-label="Packages">`)
 	for _, pkg := range packages {
 		if entries[pkg] = p.site.indexEntries(pkg); entries[pkg] != nil {
-			p.printf(`<a href="#package:%s">%s</a> `, pkg.Dir, name(pkg))
+			p.printf(`<a href="#package:%s">%s</a> `, pkg.Dir, packageName(pkg))
 		}
 	}
 	p.printf("</nav>\n")
 	for _, pkg := range packages {
 		if entries[pkg] != nil {
-			p.printf(`<h2 class="package" id="package:%s">%s</h2><dl class="symbols">`+"\n", pkg.Dir, name(pkg))
+			p.printf(`<h2 class="package" id="package:%s">%s</h2><dl class="symbols">`+"\n", pkg.Dir, packageName(pkg))
 			for _, e := range entries[pkg] {
 				p.indexEntry(e)
 			}

@@ -5,8 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
-	"slices"
 	"strings"
+
+	"example.com/looptolog/internal/textfile"
 )
 
 // ShortName returns the symbol's name without that of its type.
@@ -62,12 +63,7 @@ func (f *File) opening(n ast.Node) string {
 // identify finds the symbol, if any, that a link's definition is. That has a
 // name, and an offset in the link's file.
 func (l *Link) identify(name string, offset int) {
-	symbols := l.File.Symbols
-	first, _ := slices.BinarySearchFunc(symbols, l.Line, func(s *Symbol, line int) int { return s.Line - line })
-	for _, s := range symbols[first:] {
-		if s.Line != l.Line {
-			return
-		}
+	for _, s := range l.File.SymbolsIn(textfile.Range{First: l.Line, Last: l.Line}) {
 		if s.offset == offset {
 			l.Symbol = s
 			return

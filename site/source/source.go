@@ -33,6 +33,18 @@ func NewTree(module Module) *Tree {
 type Package struct {
 	Dir   string
 	Files []*File // in order of name
+
+	named map[string][]*Symbol
+}
+
+// Add adds the next file.
+func (p *Package) Add(f *File) {
+	if p.Files = append(p.Files, f); p.named == nil {
+		p.named = make(map[string][]*Symbol)
+	}
+	for _, s := range f.Symbols {
+		p.named[s.Name] = append(p.named[s.Name], s)
+	}
 }
 
 // A File is one parsed Go file.

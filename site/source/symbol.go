@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"example.com/looptolog/internal/textfile"
@@ -144,15 +145,13 @@ func (t *Tree) Lookup(place, name string) (*Symbol, error) {
 		return nil, fmt.Errorf("cannot look for %q: there is no Go code in %s", name, place)
 	}
 	var best, rival *Symbol
-	for _, f := range files {
-		for _, s := range f.Symbols {
-			switch {
-			case s.Name != name:
-			case best == nil || f.rank() < best.File.rank():
-				best, rival = s, nil
-			case f.rank() == best.File.rank():
-				rival = s
-			}
+	for _, s := range files[0].Package.named[name] {
+		switch f := s.File; {
+		case f.Path != place && f.Package.Dir != place:
+		case best == nil || f.rank() < best.File.rank():
+			best, rival = s, nil
+		case f.rank() == best.File.rank():
+			rival = s
 		}
 	}
 	switch {
@@ -180,11 +179,19 @@ func (t *Tree) FilesAt(place string) []*File {
 		return pkg.Files
 	}
 	if pkg := t.Packages[path.Dir(place)]; pkg != nil {
-		if i := slices.IndexFunc(pkg.Files, func(f *File) bool { return f.Path == place }); i >= 0 {
+		if i, ok := slices.BinarySearchFunc(pkg.Files, place, func(f *File, name string) int { return strings.Compare(f.Path, name) }); ok {
 			return pkg.Files[i : i+1]
 		}
 	}
 	return nil
+}
+
+// SymbolsIn returns the symbols whose names stand in some lines.
+func (f *File) SymbolsIn(lines textfile.Range) []*Symbol {
+	from := func(line int) int {
+		return sort.Search(len(f.Symbols), func(i int) bool { return f.Symbols[i].Line >= line })
+	}
+	return f.Symbols[from(lines.First):from(max(lines.First, lines.Last+1))]
 }
 
 // rank orders the files of a package by which a reader more likely means.
