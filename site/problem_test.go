@@ -100,7 +100,7 @@ func TestLimits(t *testing.T) {
 		"quotations": {r(">", 32) + " 1", r(">", 33) + " 1", deep},
 		"lists":      {r("- ", 32) + "1", r("- ", 33) + "1", deep},
 		"paragraph":  {r("a", 64<<10-1), r("[", 1<<20-1), large},
-		"table":      {r("|a", 100) + "\n" + r("|-", 100) + r("\nx", 198), r("|a", 100) + "\n" + r("|-", 100) + r("\nx", 199), large},
+		"table":      {r("|a", 100) + "|\n" + r("|-", 100) + r("\nx", 199), r("|a", 100) + "|\n" + r("|-", 100) + r("\nx", 200), large},
 		"marks":      {r("*a* ", 250), r("*a* ", 250) + "[a](\n[b](", marks},
 		"heading":    {"# " + r("[", 500), "# " + r("[", 1<<19), marks},
 		"text file":  {"{{file most}}", "{{file more}}", "chapters/a/more is larger than 1 MiB, the limit for a text file"},

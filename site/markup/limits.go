@@ -40,11 +40,14 @@ func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.No
 type sizeLimit struct{}
 
 func (sizeLimit) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
-	lines, size, columns := p.Lines(), 0, 0
+	lines, size, columns, bar := p.Lines(), 0, 0, []byte("|")
 	for _, line := range lines.Sliced(0, lines.Len()) {
-		size, columns = size+line.Len(), max(columns, bytes.Count(line.Value(r.Source()), []byte("|")))
+		size += line.Len()
+		if row := bytes.TrimSuffix(bytes.TrimPrefix(bytes.TrimSpace(line.Value(r.Source())), bar), bar); bytes.Contains(row, bar) {
+			columns = max(columns, bytes.Count(row, bar)+1)
+		}
 	}
-	if size > maxParagraph || columns*lines.Len() > maxCells {
+	if size > maxParagraph || columns*(lines.Len()-1) > maxCells { // one line is the rule
 		docOf(pc).problemf(lines.At(0).Start, "this paragraph or table has more than %d KiB or %d cells; divide it", maxParagraph>>10, maxCells)
 		p.Parent().RemoveChild(p.Parent(), p)
 	}
