@@ -75,7 +75,7 @@ func TestATableThatCannotBeCharted(t *testing.T) {
 		{header + "w|1 s|p|-2 s", "", `f:2: a figure is a number and a unit, such as "2.5 ms", not "-2 s"`},
 		{header + "w|1 s|p|2 ms", "", "f:2: 1 s and 2 ms share a scale, so they need the same unit"},
 		{header + "w|1 s|p|2 s||3×", "", `f:2: a goal ends in ", met" or ", missed", and "3×" does not`},
-		{header + strings.Repeat("w", 81) + "|1|p|2", "", "f:2: more than 80 characters in a label, the limit for a figure"},
+		{header + strings.Repeat("w", 81) + "|1|p|2", "", "f:2: more than 80 characters in a label, the limit for a figure; use fewer"},
 		{header + "w|1" + strings.Repeat("\n||p|2", 40), "", "more than 40 bars, the limit for a figure; name the works to draw"},
 		{costs, "Alloc", `no work with a peer begins "Alloc"; the table has ["Sort" "Hold" "Nothing"]`},
 	} {

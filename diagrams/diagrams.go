@@ -140,7 +140,7 @@ func (f *figure) refuse(cause string) error {
 // within reports whether a count keeps to its limit, and blames a line if not.
 func (f *figure) within(at diag.Pos, count, limit int, what string) bool {
 	if count > limit {
-		f.problems.Addf(at, "more than %d %s, the limit for a figure", limit, what)
+		f.problems.Addf(at, "more than %d %s, the limit for a figure; use fewer", limit, what)
 	}
 	return count <= limit
 }

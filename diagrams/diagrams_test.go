@@ -195,7 +195,7 @@ func TestTraceFigures(t *testing.T) {
 }
 
 func TestFaultsInTheFile(t *testing.T) {
-	const limit = ", the limit for a figure"
+	const limit = ", the limit for a figure; use fewer"
 	long := strings.Repeat("語", maxLabel+1)
 	for _, c := range []struct{ how, text, want string }{
 		{"", "# nothing", "f: a figure starts with its kind: boxes or sequence"},

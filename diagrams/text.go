@@ -153,7 +153,7 @@ func (f *figure) setFlag(s *statement, key, value string) {
 			f.problems.Addf(s.at, "link= needs a target")
 		}
 	case "tone=":
-		if s.tone = slices.Index([]string{"1", "2", "3", "4"}, value) + 1; s.tone == 0 {
+		if s.tone = toneOf(value); s.tone == 0 {
 			f.problems.Addf(s.at, "a tone is 1, 2, 3 or 4, not %.40q", value)
 		}
 	}

@@ -91,7 +91,7 @@ func TestTwoFilesForOnePage(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	const (
-		deep  = "lists and quotations nest more than 32 deep"
+		deep  = "lists and quotations nest more than 32 deep; flatten them"
 		large = "this paragraph or table has more than 64 KiB or 20000 cells; divide it"
 		marks = "this paragraph has more than 500 brackets and emphasis marks; divide it, or make it a code block"
 	)
@@ -103,7 +103,7 @@ func TestLimits(t *testing.T) {
 		"table":      {r("|a", 100) + "|\n" + r("|-", 100) + r("\nx", 199), r("|a", 100) + "|\n" + r("|-", 100) + r("\nx", 200), large},
 		"marks":      {r("*a* ", 250), r("*a* ", 250) + "[a](\n[b](", marks},
 		"heading":    {"# " + r("[", 500), "# " + r("[", 1<<19), marks},
-		"text file":  {"{{file most}}", "{{file more}}", "chapters/a/more is larger than 1 MiB, the limit for a text file"},
+		"text file":  {"{{file most}}", "{{file more}}", "chapters/a/more is larger than 1 MiB, the limit for a text file; divide it"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := book{"chapters/a/most": r("a", 1<<20), "chapters/a/more": r("a", 1<<20+1)}
@@ -112,5 +112,5 @@ func TestLimits(t *testing.T) {
 		})
 	}
 	fails(t, chapter("![](big)").with(book{"chapters/a/big": r("a", 32<<20+1)}),
-		prose+":1: chapters/a/big is larger than 32 MiB, the limit for a linked file")
+		prose+":1: chapters/a/big is larger than 32 MiB, the limit for a linked file; shrink it, or link to it elsewhere")
 }

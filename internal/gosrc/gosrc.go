@@ -80,23 +80,30 @@ type Decl struct {
 // exercises have most of their files in common.
 var parsed = struct {
 	sync.Mutex
-	files map[string][]*File // by path, the latest last
-}{files: make(map[string][]*File)}
+	versions map[string][]version // by path, the latest last
+}{versions: make(map[string][]version)}
+
+// A version is one text of a file. It is parsed once, and not under the lock.
+type version struct {
+	text  []byte
+	parse func() (*File, error)
+}
 
 // Parse parses a file. Its error has the place of the first fault.
-func Parse(name string, text []byte) (*File, error) {
+func Parse(name string, text []byte) (*File, error) { return versionOf(name, text).parse() }
+
+// versionOf finds a version, or adds it.
+func versionOf(name string, text []byte) version {
 	const kept = 16 // so that a day of saves does not pile up
 	parsed.Lock()
 	defer parsed.Unlock()
-	known := parsed.files[name]
-	if i := slices.IndexFunc(known, func(f *File) bool { return bytes.Equal(f.Text, text) }); i >= 0 {
-		return known[i], nil
+	known := parsed.versions[name]
+	if i := slices.IndexFunc(known, func(v version) bool { return bytes.Equal(v.text, text) }); i >= 0 {
+		return known[i]
 	}
-	f, err := parse(name, text)
-	if err == nil {
-		parsed.files[name] = append(known[max(0, len(known)+1-kept):], f)
-	}
-	return f, err
+	v := version{text, sync.OnceValues(func() (*File, error) { return parse(name, text) })}
+	parsed.versions[name] = append(known[max(0, len(known)+1-kept):], v)
+	return v
 }
 
 // parse is Parse for a text that is new.
@@ -113,7 +120,7 @@ func parse(name string, text []byte) (*File, error) {
 		var doc *ast.CommentGroup
 		switch node := node.(type) {
 		case *ast.FuncDecl:
-			doc, d.Names = node.Doc, []string{funcName(node)}
+			doc, d.Names = node.Doc, []string{strings.TrimPrefix(Receiver(node)+"."+node.Name.Name, ".")}
 		case *ast.GenDecl:
 			doc = node.Doc
 			for _, spec := range node.Specs {
@@ -133,16 +140,16 @@ func parse(name string, text []byte) (*File, error) {
 // Offset returns where in the text a position is.
 func (f *File) Offset(pos token.Pos) int { return int(pos - f.Syntax.FileStart) }
 
-// funcName returns Run for a function, and Loop.Run for a method.
-func funcName(fn *ast.FuncDecl) string {
+// Receiver returns the name of the type that a method is on, or "" for a function.
+func Receiver(fn *ast.FuncDecl) string {
 	if fn.Recv != nil && len(fn.Recv.List) > 0 {
 		for n := range ast.Preorder(fn.Recv.List[0].Type) {
 			if owner, ok := n.(*ast.Ident); ok {
-				return owner.Name + "." + fn.Name.Name
+				return owner.Name
 			}
 		}
 	}
-	return fn.Name.Name
+	return ""
 }
 
 // specNames returns what one entry of a type, const or var declares.

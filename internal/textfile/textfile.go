@@ -37,7 +37,7 @@ func Read(name string, r io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	if len(text) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a text file", name, MaxSize>>20)
+		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a text file; divide it", name, MaxSize>>20)
 	}
 	if len(text) > 0 && text[0] >= 0xef { // as every mark begins
 		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {

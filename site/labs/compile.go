@@ -170,14 +170,14 @@ func (c *Compiler) fill(programs []*program) error {
 	if err := c.build(missing, scratch); err != nil {
 		return err
 	}
-	return errors.Join(parallel.Map(missing, func(p *program) error {
+	return parallel.Try(missing, func(p *program) error {
 		wasm, err := os.ReadFile(filepath.Join(scratch, path.Base(p.main)))
 		if err == nil {
 			p.script = script(p.chapter, worker, wasm)
 			os.WriteFile(entry(p), p.script, 0o666) // without it, the next build is only slower
 		}
 		return err
-	})...)
+	})
 }
 
 // build compiles programs into a folder. It lays their files over the book as

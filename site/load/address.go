@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/util"
+
+	"example.com/looptolog/site/route"
 )
 
 // An Address is the destination of a link: a place in the book, or a URL.
@@ -40,11 +42,8 @@ func (b *Book) Address(from, dest string) (Address, error) {
 	if err != nil {
 		return Address{}, err
 	}
-	if readme := path.Join(name, "README.md"); !isProse(name) && b.exists(readme) {
+	if readme := path.Join(name, "README.md"); !route.IsProse(name) && b.exists(readme) {
 		name = readme
 	}
 	return Address{Path: name, Fragment: u.Fragment}, nil
 }
-
-// isProse reports whether a file is Markdown.
-func isProse(name string) bool { return path.Ext(name) == ".md" }

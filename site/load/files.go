@@ -53,7 +53,7 @@ func (b *Book) ReadAttachment(name string) ([]byte, error) {
 		return nil, err
 	}
 	if size > maxAttachment {
-		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a linked file", name, maxAttachment>>20)
+		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a linked file; shrink it, or link to it elsewhere", name, maxAttachment>>20)
 	}
 	return fs.ReadFile(b.fsys, name)
 }

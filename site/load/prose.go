@@ -15,7 +15,7 @@ func (b *Book) loadProse(linked []string) {
 		doc *markup.Doc
 		err error
 	}
-	hasNoPage := func(name string) bool { return !isProse(name) || b.ExerciseAt(name) != nil }
+	hasNoPage := func(name string) bool { return !route.IsProse(name) || b.ExerciseAt(name) != nil }
 	spread(append(linked, route.Contents), func(batch []string) (linked []string) {
 		batch = slices.DeleteFunc(batch, hasNoPage)
 		for i, r := range parallel.Map(batch, func(name string) result {

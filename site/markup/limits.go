@@ -32,7 +32,7 @@ func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.No
 	if n == nil || depth < maxDepth {
 		return n, state
 	}
-	docOf(pc).problemf(segment.Start, "lists and quotations nest more than %d deep", maxDepth)
+	docOf(pc).problemf(segment.Start, "lists and quotations nest more than %d deep; flatten them", maxDepth)
 	return nil, parser.NoChildren
 }
 

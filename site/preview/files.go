@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/looptolog/internal/watch"
+	"example.com/looptolog/site/route"
 )
 
 const (
@@ -124,9 +125,6 @@ func (w *watched) contents(e *entry) (data []byte) {
 	return data
 }
 
-// isProse reports whether a file is Markdown.
-func isProse(name string) bool { return path.Ext(name) == ".md" }
-
 // poll looks for changes, and returns how many it has seen since the last save
 // was reported.
 func (w *watched) poll() int {
@@ -135,7 +133,7 @@ func (w *watched) poll() int {
 	w.polls++
 	for i, e := range w.entries {
 		turn := i + w.polls
-		due := w.changes > 0 || turn%codeEvery == 0 || isProse(e.name)
+		due := w.changes > 0 || turn%codeEvery == 0 || route.IsProse(e.name)
 		if due && w.refresh(e, turn%rereadEvery == 0) {
 			w.changes++
 			w.changed[e.name] = true

@@ -20,6 +20,7 @@ import (
 	"example.com/looptolog/site/load"
 	"example.com/looptolog/site/render"
 	"example.com/looptolog/site/resolve"
+	"example.com/looptolog/site/route"
 )
 
 // A Preview is a book to be served.
@@ -67,7 +68,7 @@ func (p *Preview) Serve(ctx context.Context, l net.Listener) error {
 		stop()
 	})
 	for changed := p.files.await(ctx); changed != nil; changed = p.files.await(ctx) {
-		if slices.ContainsFunc(changed, func(name string) bool { return !isProse(name) }) {
+		if slices.ContainsFunc(changed, func(name string) bool { return !route.IsProse(name) }) {
 			p.forget()
 		}
 		p.build("Rebuilt for " + strings.Join(changed[:min(len(changed), 3)], ", "))

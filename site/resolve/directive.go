@@ -55,6 +55,11 @@ func (p *Page) directive(d *markup.Directive) (Block, error) {
 	return verb.resolve(p, d)
 }
 
+// overview stands for something that is drawn from the whole book.
+func overview(block Block) func(*Page, *markup.Directive) (Block, error) {
+	return func(*Page, *markup.Directive) (Block, error) { return block, nil }
+}
+
 // code gathers declarations into listings.
 func (p *Page) code(d *markup.Directive) (Block, error) {
 	var listings Listings

@@ -9,7 +9,6 @@ import (
 	"example.com/looptolog/internal/exercise"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/site/load"
-	"example.com/looptolog/site/markup"
 	"example.com/looptolog/site/route"
 	"example.com/looptolog/site/source"
 )
@@ -90,9 +89,4 @@ func hunks(before, after []byte) [][]byte {
 // ExerciseTarget returns the place of an exercise, at the end of its chapter.
 func ExerciseTarget(e *exercise.Exercise) route.Target {
 	return route.Target{File: route.Page("chapters/" + e.Chapter + "/README.md"), Fragment: "exercise:" + e.ID}
-}
-
-// overview stands for something that is drawn from all the book's exercises.
-func overview(block Block) func(*Page, *markup.Directive) (Block, error) {
-	return func(*Page, *markup.Directive) (Block, error) { return block, nil }
 }

@@ -18,6 +18,9 @@ const (
 // Print is the page that has the whole book.
 const Print = "print.html"
 
+// IsProse reports whether a file is Markdown.
+func IsProse(file string) bool { return path.Ext(file) == ".md" }
+
 // Page returns the page for a file of prose or of Go.
 func Page(file string) string {
 	switch {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/looptolog/internal/diag"
+	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/internal/textfile"
 )
 
@@ -62,7 +63,7 @@ type File struct {
 }
 
 // IsTest reports whether the file is part of its package's tests.
-func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
+func (f *File) IsTest() bool { return gosrc.IsTest(f.Path) }
 
 // Parse parses a file for pkg. It is safe for concurrent use.
 func (t *Tree) Parse(pkg *Package, text *textfile.File) (*File, error) {

@@ -11,6 +11,7 @@ import (
 	"sort"
 	"strings"
 
+	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/site/internal/missing"
 )
@@ -42,7 +43,7 @@ func (f *File) findSymbols() {
 	for _, decl := range f.syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			s := f.declare(receiver(decl), decl.Name, f.lines(decl.Doc, decl))
+			s := f.declare(gosrc.Receiver(decl), decl.Name, f.lines(decl.Doc, decl))
 			s.Signature, s.Doc = f.text(decl.Pos(), decl.Type.End()), docText(decl.Doc)
 			if f.IsTest() && strings.HasPrefix(s.Name, "Example") {
 				s.Example = f.example(decl)
@@ -98,18 +99,6 @@ func members(typ ast.Expr) []*ast.Field {
 		return typ.Methods.List
 	}
 	return nil
-}
-
-// receiver returns the name of the type that a method is on, or "".
-func receiver(decl *ast.FuncDecl) string {
-	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		for n := range ast.Preorder(decl.Recv.List[0].Type) {
-			if name, ok := n.(*ast.Ident); ok {
-				return name.Name
-			}
-		}
-	}
-	return ""
 }
 
 // example returns the checked output of a function, or nil if it has none.
