@@ -115,21 +115,23 @@ func timeTrips(pairs int, start pairMaker) float64 {
 
 // weighIdle returns the heap and stack of an actor that has had one message.
 func weighIdle(sink sinkMaker) float64 {
-	inUse := func() float64 {
-		var m runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&m)
-		return float64(m.HeapAlloc + m.StackInuse)
-	}
 	var all sync.WaitGroup
-	got, before := all.Done, inUse()
+	got, before := all.Done, heapInUse()
 	for range idleActors {
 		all.Add(1)
 		sink(got)()
 	}
 	all.Wait()
 	defer runtime.KeepAlive(sink)
-	return (inUse() - before) / idleActors
+	return (heapInUse() - before) / idleActors
+}
+
+// heapInUse returns the bytes of heap and stack that survive a collection.
+func heapInUse() float64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return float64(m.HeapAlloc + m.StackInuse)
 }
 
 // ourCast is the book's actors, with their default workers and monitor.

@@ -5,7 +5,6 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -51,8 +50,8 @@ func submitTo(start func(dir string) (addr string, err error)) func(string) (rea
 		if err != nil {
 			return nil, err
 		}
-		each, err := load("jobs", addr, nil)
-		return readings{acceptWork: each}, err
+		took, err := submissions(64, 400).run(addr, nil)
+		return readings{acceptWork: took.Each}, err
 	}
 }
 
@@ -88,8 +87,11 @@ func plainServer(add func(name string, payload []byte) error) (string, error) {
 	return l.Addr().String(), nil
 }
 
-// submission is the load generator's request for a job under the nth name.
-func submission(n int) []byte {
-	const head = "POST /work?name=n%d HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n"
-	return fmt.Appendf(nil, head+"%100s", n, "")
+// submissions is so many jobs of 100 bytes from each client, under its own name.
+func submissions(clients, each int) load {
+	const head = "POST /work?name=n#&delay=0s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n"
+	return load{
+		Clients: clients, Rounds: each - 1,
+		Request: head + strings.Repeat(" ", 100), Opening: "HTTP/1.1 201 ", Ending: "}\n",
+	}
 }

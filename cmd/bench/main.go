@@ -21,7 +21,10 @@ medians. docs/benchmarks.md gives the method, and how to install the peers.
 const figures = "../../docs/benchmarks.md"
 
 // suites are all that there is to measure, in the order of the book.
-var suites = []suite{timerSuite, countSuite, handleSuite, monitorSuite, poolSuite, consumerSuite, socketSuite, actorSuite, journalSuite, jobSuite, siteSuite}
+var suites = []suite{
+	timerSuite, countSuite, handleSuite, monitorSuite, poolSuite, consumerSuite, socketSuite, actorSuite,
+	journalSuite, jobSuite, siteSuite, commandSuite, scaleSuite, backlogSuite,
+}
 
 func main() {
 	flag.Usage = func() {
@@ -74,7 +77,7 @@ func run(pattern string, rounds int, write bool) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
-		table := s.table(results)
+		table := s.report(results)
 		fmt.Printf("\n## %s\n\n%s", s.name, table)
 		if write {
 			if err := rewrite(figures, s.name, table); err != nil {

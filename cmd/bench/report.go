@@ -12,8 +12,36 @@ import (
 // either way is a tie.
 const level = 1 / 1.3
 
-// table returns a suite's results in Markdown, with a line for each peer.
-func (s suite) table(all results) string {
+// report returns a suite's results as a table in Markdown.
+func (s suite) report(all results) string {
+	if s.table != nil {
+		return s.table(s, all)
+	}
+	return s.peerTable(all)
+}
+
+// plainTable has only our own figures.
+func (s suite) plainTable(all results) string {
+	table := "| Work | Time |\n|---|--:|\n"
+	for _, r := range s.rows {
+		table += fmt.Sprintf("| %s | %s |\n", r.work, amount(all[ours][r.work], r.unit))
+	}
+	return table
+}
+
+// growthTable says what ten times the work costs.
+func (s suite) growthTable(all results) string {
+	table := "| Work | As named | Ten times as many | Growth | Goal |\n|---|--:|--:|--:|---|\n"
+	for _, r := range s.rows {
+		small, large := all[usual][r.work], all[tenfold][r.work]
+		table += fmt.Sprintf("| %s | %s | %s | %.1f× | %s |\n", r.work, amount(small, r.unit), amount(large, r.unit),
+			large/small, verdict(fmt.Sprintf("at most %.3g×", r.limit), large/small <= r.limit))
+	}
+	return table
+}
+
+// peerTable has a line for each peer.
+func (s suite) peerTable(all results) string {
 	var b strings.Builder
 	b.WriteString("| Work | Ours | Peer | Theirs | Ratio | Goal |\n|---|--:|---|--:|--:|---|\n")
 	for _, r := range s.rows {

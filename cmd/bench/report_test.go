@@ -33,7 +33,20 @@ func TestTableJudgesEachGoalAndNamesMissingPeers(t *testing.T) {
 | | | absent | not installed | | |
 | garbage | 1 | | | | at most 0, **missed** |
 `
-	if got := s.table(results); got != want {
+	if got := s.report(results); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestGrowthIsJudgedAgainstItsLimit(t *testing.T) {
+	s := suite{table: suite.growthTable, rows: []row{{work: "time", unit: "s", limit: 13}, {work: "memory", unit: "MiB", limit: 1.3}}}
+	got := s.report(results{usual: {"time": 2, "memory": 10}, tenfold: {"time": 21, "memory": 15}})
+	want := `| Work | As named | Ten times as many | Growth | Goal |
+|---|--:|--:|--:|---|
+| time | 2 s | 21 s | 10.5× | at most 13×, met |
+| memory | 10 MiB | 15 MiB | 1.5× | at most 1.3×, **missed** |
+`
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -38,7 +38,7 @@ var siteSuite = suite{
 	},
 	entrants: []entrant{{ours, measureOurSite}, mdBookSite.entrant(), hugoSite.entrant()},
 	prepare: func(dir string) error {
-		_, err := output(exec.Command("go", "-C", "../..", "build", "-o", filepath.Join(dir, "site.exe"), "./cmd/site"))
+		err := build(dir, "site")
 		for _, g := range []generator{ourSite, mdBookSite, hugoSite} {
 			for _, n := range []int{smallBook, largeBook} {
 				err = errors.Join(err, os.CopyFS(g.folder(dir, n), g.layOut(makeChapters(n))))

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"example.com/looptolog/chapters/reactor"
 	"example.com/looptolog/chapters/sockets"
@@ -32,17 +33,27 @@ var socketSuite = suite{
 		{work: idleWork, unit: "MiB", peers: []goal{{oneLoop, level}, {"net", 0}}},
 		{work: httpWork, unit: "µs", peers: []goal{{"net", 0}}},
 	},
-	entrants: []entrant{{ours, loopServers}, {oneLoop, gnetServers}, {"net", netServers}},
+	entrants: []entrant{
+		{ours, func(string) (readings, error) {
+			echo, web, err := loopServers()
+			if err != nil {
+				return nil, err
+			}
+			return measureServers(echo, web)
+		}},
+		{oneLoop, gnetServers},
+		{"net", netServers},
+	},
 }
 
 // anyPort is where the servers listen. They end with the entrant's process.
 var anyPort = netip.MustParseAddrPort("127.0.0.1:0")
 
-// loopServers measures the book's sockets.
-func loopServers(string) (readings, error) {
+// loopServers starts an echo server and a listener, on the book's sockets.
+func loopServers() (echoAddr string, web net.Listener, err error) {
 	network, err := sockets.New()
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	loop := reactor.New(reactor.NewReal(), network)
 	network.Attach(loop)
@@ -56,15 +67,15 @@ func loopServers(string) (readings, error) {
 		}
 	})
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	web, err := network.NetListen("http", anyPort)
+	web, err = network.NetListen("http", anyPort)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	addr := echo.Addr().String()
+	echoAddr = echo.Addr().String()
 	go loop.Run(reactor.Default)
-	return measureServers(addr, web)
+	return echoAddr, web, nil
 }
 
 // gnetEcho is an echo server for gnet.
@@ -137,25 +148,43 @@ func netServers(string) (readings, error) {
 }
 
 // measureServers loads an echo server, and net/http on web unless that is nil.
-func measureServers(echo string, web net.Listener) (got readings, err error) {
-	got = make(readings)
-	before, err := resident()
+func measureServers(echo string, web net.Listener) (readings, error) {
+	_, grown, err := holdIdle(echo, 8000)
 	if err != nil {
 		return nil, err
 	}
-	if _, err = load("idle", echo, func() (err error) {
-		after, err := resident()
-		got[idleWork] = after - before
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	if got[echoWork], err = load("echo", echo, nil); err != nil || web == nil {
+	took, err := echoes(64, 1500).run(echo, nil)
+	got := readings{idleWork: grown, echoWork: took.Each}
+	if err != nil || web == nil {
 		return got, err
 	}
+	const greeting = "hello\n"
 	go http.Serve(web, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, greeting) }))
-	got[httpWork], err = load("http", web.Addr().String(), nil)
+	gets := load{Clients: 64, Rounds: 750, Request: "GET / HTTP/1.1\r\nHost: bench\r\n\r\n", Ending: greeting}
+	took, err = gets.run(web.Addr().String(), nil)
+	got[httpWork] = took.Each
 	return got, err
+}
+
+// echoes is a load of 512 bytes that must come back.
+func echoes(clients, rounds int) load {
+	text := strings.Repeat("x", 512)
+	return load{Clients: clients, Rounds: rounds, Request: text, Ending: text}
+}
+
+// holdIdle connects n times to this process's echo server, and returns the MiB
+// by which the process has grown.
+func holdIdle(echo string, n int) (took cost, grown float64, err error) {
+	before, err := resident()
+	if err != nil {
+		return took, 0, err
+	}
+	took, err = echoes(n, 0).run(echo, func() error {
+		after, err := resident()
+		grown = after - before
+		return err
+	})
+	return took, grown, err
 }
 
 // resident returns the MiB that this process has in memory, less its garbage.

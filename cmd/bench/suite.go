@@ -4,19 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 )
 
-// ours is the name under which the book's own code is entered.
-const ours = "ours"
+// The names under which the book's own code is entered.
+const (
+	ours           = "ours"             // beside peers
+	usual, tenfold = "usual", "tenfold" // beside itself
+)
 
 // A suite is some work that the book's code and its peers each do.
 type suite struct {
 	name     string // its heading in docs/benchmarks.md
 	rows     []row
 	entrants []entrant
-	prepare  func(dir string) error // sets up a scratch folder; may be nil
+	prepare  func(dir string) error      // sets up a scratch folder; may be nil
+	table    func(suite, results) string // nil for peerTable
+	once     bool                        // one round is long enough
 }
 
 // A row is one thing measured. Less is always better.
@@ -24,8 +28,16 @@ type row struct {
 	work  string // also the key of its readings
 	unit  string
 	peers []goal
-	limit float64 // the most that ours should be, or 0 for no such goal
+	limit float64 // the most that ours, or its growth, should be; 0 for no such goal
 	exact bool    // ours should be nothing at all
+}
+
+// alone returns rows that have neither peer nor goal.
+func alone(unit string, works ...string) (rows []row) {
+	for _, work := range works {
+		rows = append(rows, row{work: work, unit: unit})
+	}
+	return rows
 }
 
 // A goal says how many times better than a peer ours should be. A ratio of 0
@@ -63,6 +75,9 @@ func (s suite) measure(rounds int, run runner) (results, error) {
 		}
 	}
 
+	if s.once {
+		rounds = 1
+	}
 	type key struct{ entrant, work string }
 	samples := make(map[key][]float64)
 	for range rounds {
@@ -86,16 +101,4 @@ func (s suite) measure(rounds int, run runner) (results, error) {
 		medians[k.entrant][k.work] = values[len(values)/2]
 	}
 	return medians, nil
-}
-
-// output runs a command to its end. Its error includes what the command said.
-func output(cmd *exec.Cmd) ([]byte, error) {
-	out, err := cmd.CombinedOutput()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("%s is %w", cmd.Args[0], errNotInstalled)
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, out)
-	}
-	return out, nil
 }
