@@ -28,6 +28,11 @@ func TestDirectives(t *testing.T) {
 	})
 }
 
+func TestAnExamplesCommandRunsThatOneAlone(t *testing.T) {
+	longer := book{"chapters/a/more_test.go": "package a\n\nfunc ExampleLoop_Run() {\n\t// Output: more\n}\n"}
+	has(t, build(t, chapter("{{output ExampleLoop}}").with(longer)), "chapters/a/index.html", "-run &#34;ExampleLoop$&#34; ./chapters/a")
+}
+
 func TestAChartsTableIsOpenInPrintAndBlamedWhereItStands(t *testing.T) {
 	charted := chapter("{{chart ../../docs/speed.md#speed}}")
 	has(t, build(t, charted), "print.html", `<details class="data" open>`)

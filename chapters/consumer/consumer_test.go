@@ -107,7 +107,7 @@ func (b *bench) pass(d time.Duration) { time.Sleep(d); synctest.Wait() }
 func (b *bench) done(i int, err error) {
 	b.Helper()
 	if i >= len(b.started) {
-		b.Fatalf("%d attempts have started, want at least %d; the events were %v", len(b.started), i+1, b.events)
+		b.Fatalf("%d attempts have started, want at least %d; the last events were %v", len(b.started), i+1, b.lately())
 	}
 	b.started[i].Done(err)
 	synctest.Wait()
@@ -120,6 +120,9 @@ func (b *bench) close(within time.Duration) {
 	}
 }
 
+// lately returns as many of the latest events as are worth reading.
+func (b *bench) lately() []consumer.Event { return b.events[max(0, len(b.events)-12):] }
+
 // expect checks the offsets of all the events of one kind so far.
 func (b *bench) expect(kind consumer.Kind, want ...int64) {
 	b.Helper()
@@ -130,7 +133,7 @@ func (b *bench) expect(kind consumer.Kind, want ...int64) {
 		}
 	}
 	if !slices.Equal(got, want) {
-		b.Fatalf("%s: got offsets %v, want %v; the events were %v", kind, got, want, b.events)
+		b.Fatalf("%s: got offsets %v, want %v; the last events were %v", kind, got, want, b.lately())
 	}
 }
 

@@ -101,8 +101,21 @@ func (p *Page) example(d *markup.Directive) (Block, error) {
 		}},
 		HideCode: d.Verb == "output",
 		Output:   s.Example.Output,
-		Command:  fmt.Sprintf("go test -v -run %s %s", s.Name, shellWord("./"+s.File.Package.Dir)),
+		Command:  fmt.Sprintf("go test -v -run %s %s", runPattern(s), shellWord("./"+s.File.Package.Dir)),
 	}, nil
+}
+
+// runPattern returns the argument of -run that picks an example, and not also
+// those whose names begin with its own.
+func runPattern(example *source.Symbol) string {
+	for _, f := range example.File.Package.Files {
+		for _, s := range f.Symbols {
+			if s.Example != nil && s.Name != example.Name && strings.HasPrefix(s.Name, example.Name) {
+				return `"` + example.Name + `$"`
+			}
+		}
+	}
+	return example.Name
 }
 
 // scenario reads a script and the trace beside it.

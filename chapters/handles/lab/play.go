@@ -1,5 +1,6 @@
 // Package lab plays scenarios on a handle table. The plain trace is the one
-// that skynet's table gives. docs/scenarios/handles.md has the language.
+// that skynet's table gives, unless it names a dead handle.
+// docs/scenarios/handles.md has the language.
 package lab
 
 import (
