@@ -1,8 +1,12 @@
 package diagrams
 
 import (
+	"encoding/xml"
+	"errors"
+	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -71,7 +75,7 @@ func TestATableThatCannotBeCharted(t *testing.T) {
 		{header + "w|1 s|p|-2 s", "", `f:2: a figure is a number and a unit, such as "2.5 ms", not "-2 s"`},
 		{header + "w|1 s|p|2 ms", "", "f:2: 1 s and 2 ms share a scale, so they need the same unit"},
 		{header + "w|1 s|p|2 s||3×", "", `f:2: a goal ends in ", met" or ", missed", and "3×" does not`},
-		{header + strings.Repeat("w", 81) + "|1|p|2", "", "f:2: more than 80 characters in a label, the limit for a figure"},
+		{header + strings.Repeat("w", 81) + "|1|p|2", "", "f:2: more than 80 characters in a label, the limit for a figure; use fewer"},
 		{header + "w|1" + strings.Repeat("\n||p|2", 40), "", "more than 40 bars, the limit for a figure; name the works to draw"},
 		{costs, "Alloc", `no work with a peer begins "Alloc"; the table has ["Sort" "Hold" "Nothing"]`},
 	} {
@@ -80,3 +84,36 @@ func TestATableThatCannotBeCharted(t *testing.T) {
 		}
 	}
 }
+
+// FuzzCharts checks that any table is refused at one of its rows, or gives a
+// well-formed chart in which no bar leaves its scale and no text became markup.
+func FuzzCharts(f *testing.F) {
+	f.Add(strings.TrimPrefix(costs, header))
+	f.Add("\x00</text>|0.0|\"&|99999999999999999999999999999999999999999999999999|<g>|<a>, met")
+	f.Fuzz(func(t *testing.T, body string) {
+		rows := rowsOf(header + body)
+		svg, err := FromTable(body, rows, nil)
+		if err != nil {
+			if problems, placed := errors.AsType[diag.List](err); placed && problems[0].Line == 0 || !placed && len(rows) <= maxRows/2 {
+				t.Fatalf("%v does not say where", err)
+			}
+			return
+		}
+		for decoder := xml.NewDecoder(strings.NewReader(svg)); err != io.EOF; {
+			var token xml.Token
+			if token, err = decoder.Token(); err != nil && err != io.EOF {
+				t.Fatalf("%v in %s", err, svg)
+			}
+			if e, ok := token.(xml.StartElement); ok && !slices.Contains(strings.Fields("svg g text tspan rect desc"), e.Name.Local) {
+				t.Fatalf("text became <%s> in %s", e.Name.Local, svg)
+			}
+		}
+		for _, share := range shares.FindAllStringSubmatch(svg, -1) {
+			if n, err := strconv.ParseFloat(share[1], 64); err != nil || !(0 <= n && n <= 1) {
+				t.Fatalf("a bar has the share %s", share[1])
+			}
+		}
+	})
+}
+
+var shares = regexp.MustCompile(`"--share:([^"]*)`)

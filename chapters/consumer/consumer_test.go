@@ -22,12 +22,16 @@ import (
 	"example.com/looptolog/chapters/consumer/memlog"
 	"example.com/looptolog/chapters/pool"
 	"example.com/looptolog/chapters/reactor"
+	"example.com/looptolog/internal/expect"
 	"example.com/looptolog/internal/scenario/scenariotest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestScenarios(t *testing.T) { scenariotest.Golden(t, "testdata", lab.Play) }
+func TestScenarios(t *testing.T) {
+	expect.Sweep(t)
+	scenariotest.Golden(t, "testdata", lab.Play)
+}
 
 // A bench is a real consumer on a real loop and pool, in a bubble of virtual
 // time. Its fields may be read after any of its methods has returned.
@@ -103,7 +107,7 @@ func (b *bench) pass(d time.Duration) { time.Sleep(d); synctest.Wait() }
 func (b *bench) done(i int, err error) {
 	b.Helper()
 	if i >= len(b.started) {
-		b.Fatalf("%d attempts have started, want at least %d; the events were %v", len(b.started), i+1, b.events)
+		b.Fatalf("%d attempts have started, want at least %d; the last events were %v", len(b.started), i+1, b.lately())
 	}
 	b.started[i].Done(err)
 	synctest.Wait()
@@ -116,6 +120,9 @@ func (b *bench) close(within time.Duration) {
 	}
 }
 
+// lately returns as many of the latest events as are worth reading.
+func (b *bench) lately() []consumer.Event { return b.events[max(0, len(b.events)-12):] }
+
 // expect checks the offsets of all the events of one kind so far.
 func (b *bench) expect(kind consumer.Kind, want ...int64) {
 	b.Helper()
@@ -126,7 +133,7 @@ func (b *bench) expect(kind consumer.Kind, want ...int64) {
 		}
 	}
 	if !slices.Equal(got, want) {
-		b.Fatalf("%s: got offsets %v, want %v; the events were %v", kind, got, want, b.events)
+		b.Fatalf("%s: got offsets %v, want %v; the last events were %v", kind, got, want, b.lately())
 	}
 }
 
@@ -135,7 +142,9 @@ func atOnce(d consumer.Delivery) { d.Done(nil) }
 func TestTheStackStaysFlatOverAMillionRecords(t *testing.T) {
 	t.Parallel()
 	n := int64(1_000_000)
-	if raceEnabled {
+	if testing.Short() {
+		n = 3000
+	} else if raceEnabled {
 		n = 30_000
 	}
 	for name, finish := range map[string]func(*reactor.Loop, consumer.Delivery){

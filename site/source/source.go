@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/looptolog/internal/diag"
+	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/internal/textfile"
 )
 
@@ -33,6 +34,18 @@ func NewTree(module Module) *Tree {
 type Package struct {
 	Dir   string
 	Files []*File // in order of name
+
+	named map[string][]*Symbol
+}
+
+// Add adds the next file.
+func (p *Package) Add(f *File) {
+	if p.Files = append(p.Files, f); p.named == nil {
+		p.named = make(map[string][]*Symbol)
+	}
+	for _, s := range f.Symbols {
+		p.named[s.Name] = append(p.named[s.Name], s)
+	}
 }
 
 // A File is one parsed Go file.
@@ -50,7 +63,7 @@ type File struct {
 }
 
 // IsTest reports whether the file is part of its package's tests.
-func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
+func (f *File) IsTest() bool { return gosrc.IsTest(f.Path) }
 
 // Parse parses a file for pkg. It is safe for concurrent use.
 func (t *Tree) Parse(pkg *Package, text *textfile.File) (*File, error) {
