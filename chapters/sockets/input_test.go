@@ -123,7 +123,7 @@ func TestBadPeersHarmNoOther(t *testing.T) {
 		s, deaf := w.pair()
 		echo(s, nil)
 		stuck := make(chan error)
-		go func() { _, err := deaf.Write(noise); stuck <- err }()
+		go func() { _, err := io.CopyN(deaf, zeros{}, flood); stuck <- err }()
 		w.ping(rude)
 		rude.Write(noise[:1000])
 		reset(rude)

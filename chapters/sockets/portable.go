@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 
 	"example.com/looptolog/chapters/reactor"
@@ -116,10 +117,15 @@ func (f *netFile) read() {
 	})
 }
 
-// write implements file.
+// write implements file. It sends in pieces, because Windows takes the whole of
+// a send, however large, before it makes the next one wait for the peer.
 func (f *netFile) write(p []byte) {
 	f.portable.start(f.id, opWrite, func(c *completion) {
-		_, c.err = f.conn.Write(p)
+		for piece := range slices.Chunk(p, 32<<10) {
+			if _, c.err = f.conn.Write(piece); c.err != nil {
+				return
+			}
+		}
 	})
 }
 
