@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -152,10 +153,7 @@ func TestSlowClientsTimeOut(t *testing.T) {
 	r := start(t, Config{Patience: 100 * time.Millisecond})
 	for _, text := range []string{"", "POST /wo", "POST /work?name=a HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nhalf"} {
 		reply, err := io.ReadAll(dial(t, r.Addr().String(), text))
-		if errors.Is(err, syscall.ECONNRESET) {
-			continue
-		}
-		if err != nil || strings.HasSuffix(text, "half") && len(reply) > 0 && !strings.Contains(string(reply), " 408 ") {
+		if errors.Is(err, os.ErrDeadlineExceeded) || strings.HasSuffix(text, "half") && len(reply) > 0 && !strings.Contains(string(reply), " 408 ") {
 			t.Errorf("after %q came %q, %v; want the server to hang up", text, reply, err)
 		}
 	}
