@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"example.com/looptolog"
 	"example.com/looptolog/workshop"
 )
@@ -118,7 +120,7 @@ func (s *student) holds(text string, wants ...string) {
 // save writes a file as editors do, under another name at first.
 func (s *student) save(name, text string) {
 	s.must(os.WriteFile(filepath.Join(s.dir, "new"), []byte(text), 0o666))
-	s.must(os.Rename(filepath.Join(s.dir, "new"), filepath.Join(s.dir, name)))
+	s.must(robustio.Rename(filepath.Join(s.dir, "new"), filepath.Join(s.dir, name)))
 }
 
 func (s *student) read(name string) string {

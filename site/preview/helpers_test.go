@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"example.com/looptolog/internal/home"
 	"example.com/looptolog/site/browsertest"
 	"example.com/looptolog/site/preview"
@@ -87,7 +89,7 @@ func (d *desk) path(name string) string { return filepath.Join(d.root, name) }
 func (d *desk) save(name, text string) {
 	d.Helper()
 	folder{name + ".tmp": text}.Write(d.T, d.root)
-	d.must(os.Rename(d.path(name+".tmp"), d.path(name)))
+	d.must(robustio.Rename(d.path(name+".tmp"), d.path(name)))
 }
 
 // built waits for a build whose entry in the log has some text. It returns all

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/net/websocket"
 
 	"example.com/looptolog/site/preview"
@@ -49,7 +50,7 @@ func TestEveryKindOfSaveIsSeen(t *testing.T) {
 	d.must(err)
 	folder{"next": strings.Replace(small[code], "111", "222", 1)}.Write(t, d.root)
 	d.must(os.Chtimes(d.path("next"), before.ModTime(), before.ModTime()))
-	d.must(os.Rename(d.path("next"), d.path(code)))
+	d.must(robustio.Rename(d.path("next"), d.path(code)))
 	d.built("Rebuilt for " + code)
 	d.serves(page, 200, "222")
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"example.com/looptolog/internal/exercise"
 	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/workshop/carry"
@@ -90,7 +92,7 @@ func (h *Handout) Create(dir string) (*Workspace, error) {
 	if err := h.fill(w, h.record.Given); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(w.dir, dir); err != nil {
+	if err := robustio.Rename(w.dir, dir); err != nil {
 		return nil, err
 	}
 	return Open(dir)

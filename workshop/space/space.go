@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/workshop/carry"
@@ -74,7 +76,7 @@ func (w *Workspace) Save() error {
 	if err := judge.Write(w.dir, gosrc.Files{next: text}); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(w.dir, next), filepath.Join(w.dir, RecordFile))
+	return robustio.Rename(filepath.Join(w.dir, next), filepath.Join(w.dir, RecordFile))
 }
 
 // walk visits the files that the go command would see, and not, for instance,
