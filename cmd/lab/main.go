@@ -6,11 +6,14 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/looptolog"
 	actors "example.com/looptolog/chapters/actors/lab"
 	consumer "example.com/looptolog/chapters/consumer/lab"
 	handles "example.com/looptolog/chapters/handles/lab"
@@ -37,6 +40,9 @@ const usage = `usage: lab [-v] CHAPTER FILE
 
 Plays the scenario in FILE on a chapter's code, in virtual time, and prints its
 trace. FILE may be - for standard input. docs/scenarios.md gives the languages.
+The book's own scenarios are built in, so this works in any folder:
+
+    lab reactor chapters/reactor/testdata/phase-order.txt
 
   -v  also print what happens inside the piece, on lines marked ~
 
@@ -89,7 +95,7 @@ func play(chapter, file string, stdin io.Reader) (scenario.Trace, error) {
 	}
 	in := stdin
 	if file != "-" {
-		f, err := os.Open(file)
+		f, err := open(file)
 		if err != nil {
 			return nil, err
 		}
@@ -101,6 +107,18 @@ func play(chapter, file string, stdin io.Reader) (scenario.Trace, error) {
 		return nil, err
 	}
 	return player(script)
+}
+
+// open opens a file on the disk, or else in the built-in book, so that what the
+// book says to play can be played with no checkout.
+func open(file string) (fs.File, error) {
+	f, err := os.Open(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if builtIn, err := looptolog.Book.Open(filepath.ToSlash(filepath.Clean(file))); err == nil {
+			return builtIn, nil
+		}
+	}
+	return f, err
 }
 
 // chapters lists the chapters that have a lab.
