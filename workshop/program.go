@@ -2,6 +2,7 @@ package workshop
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -16,13 +17,13 @@ func program(root, here string) string {
 			return "go run " + filepath.ToSlash(up) + "/cmd/workshop"
 		}
 	}
-	typed := os.Args[0]
+	typed := os.Args[0] // which PowerShell turns into a whole path
 	name := filepath.Base(typed)
-	if name == typed {
-		return name // it is on the PATH
-	}
+	onPath, _ := exec.LookPath(name)
 	whole, err := filepath.Abs(typed) // which still works after a cd
 	switch {
+	case name == typed || onPath == whole:
+		return strings.TrimSuffix(name, ".exe")
 	case err != nil || strings.Contains(name, ".test"):
 		return "workshop"
 	case strings.ContainsAny(whole, " '&()"):
