@@ -35,6 +35,9 @@ func Site(dir string, files map[string][]byte) error {
 		return err
 	}
 	f := folder{root, old}
+	if err := f.dropRespelt(files); err != nil {
+		return err
+	}
 	next, changed, err := f.plan(files)
 	if err != nil {
 		return err
@@ -63,6 +66,35 @@ func (f folder) look(name string) (record, error) {
 	}
 	data, err := f.ReadFile(name)
 	return recordOf(name, data), err
+}
+
+// dropRespelt deletes the old files whose names have changed only in case, on a
+// disk that ignores case. There each would seem both in the way and stale.
+func (f folder) dropRespelt(files map[string][]byte) error {
+	wanted := make(map[string]string)
+	for name := range files {
+		wanted[strings.ToLower(name)] = name
+	}
+	for r := range f.old {
+		name := wanted[strings.ToLower(r.name)]
+		if _, kept := files[r.name]; kept || name == "" {
+			continue
+		}
+		if have, _ := f.look(name); have.sum == r.sum && f.same(r.name, name) {
+			if err := f.Remove(r.name); err != nil {
+				return err
+			}
+			delete(f.old, r)
+		}
+	}
+	return nil
+}
+
+// same reports whether two names lead to one file.
+func (f folder) same(a, b string) bool {
+	x, _ := f.Lstat(a)
+	y, _ := f.Lstat(b)
+	return os.SameFile(x, y)
 }
 
 // plan returns the manifest that the folder will have, and the files that have

@@ -105,3 +105,13 @@ func TestSymbolicLinksAreNotWrittenThrough(t *testing.T) {
 	mustWrite(t, dir, folder{"other.html": ""}) // which makes moved/p.html stale
 	sitetest.Read(t, outside).Expect(t, theirs)
 }
+
+// To macOS and Windows, the old name and the new are one file.
+func TestANameMayChangeOnlyItsCase(t *testing.T) {
+	dir, want := t.TempDir(), t.TempDir()
+	renamed := folder{"pic.png": "pic", "page.html": "2"}
+	mustWrite(t, dir, folder{"Pic.PNG": "pic", "Page.html": "1"})
+	mustWrite(t, dir, renamed)
+	mustWrite(t, want, renamed)
+	sitetest.Read(t, dir).Expect(t, sitetest.Read(t, want))
+}
