@@ -21,7 +21,10 @@ var full = flag.Bool("full", false, "fill a table of all 16 million ids, which t
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestScenarios(t *testing.T) { scenariotest.Golden(t, "testdata", lab.Play) }
+func TestScenarios(t *testing.T) {
+	expect.Sweep(t)
+	scenariotest.Golden(t, "testdata", lab.Play)
+}
 
 // ignore is a destructor with nothing to do.
 func ignore[T any](T) {}
@@ -74,7 +77,7 @@ func TestATableAnswersOnlyForItsNode(t *testing.T) {
 // skynet's pull request 1574: a table can have to grow while it has holes. Here
 // is every pattern of holes in 8 slots, with every cursor near the wrap.
 func TestGrowthAtTheWrapKeepsEveryEntry(t *testing.T) {
-	for holes := range 1 << 8 {
+	for holes := range expect.Rounds(1 << 8) {
 		for back := range handles.Handle(9) {
 			table, want := handles.New(0, ignore[int]), map[handles.Handle]int{}
 			for i := range 8 {
@@ -183,7 +186,7 @@ func TestNamesAgreeWithAMap(t *testing.T) {
 	for i := range live {
 		live[i] = register(t, table, i)
 	}
-	for range 2000 {
+	for range expect.Rounds(2000) {
 		i, name := random.IntN(len(live)), fmt.Sprint(random.IntN(150))
 		owner, taken := want[name]
 		if h, ok := table.Find(name); h != owner || ok != taken {
@@ -229,6 +232,7 @@ func TestALoopOverNamesMayChangeTheTable(t *testing.T) {
 }
 
 func TestManyNamesStayShallow(t *testing.T) {
+	expect.Sweep(t)
 	const n = 2000
 	table := handles.New(0, ignore[int])
 	for i := range n {

@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -58,6 +59,7 @@ func TestOffsetsAreNeverReissued(t *testing.T) {
 }
 
 func TestASteadyLoadKeepsASteadyFile(t *testing.T) {
+	sweep(t)
 	path := newPath(t)
 	j := open(t, path, 4)
 	j.SkipSyncs()
@@ -85,6 +87,7 @@ func heap() int64 {
 // bbolt keeps a few bytes for each page that it has reused, which is far less
 // than one for a record. JOURNAL_BACKLOG=1000000 runs this at full size.
 func TestABacklogStaysOutOfTheHeap(t *testing.T) {
+	sweep(t)
 	n := 50_000
 	fmt.Sscan(os.Getenv("JOURNAL_BACKLOG"), &n)
 	path := newPath(t)
@@ -174,6 +177,18 @@ func TestRefusedAppendsStoreNothing(t *testing.T) {
 	}
 }
 
+func TestTheLargestRecordComesBackWhole(t *testing.T) {
+	sweep(t)
+	path, value := newPath(t), bytes.Repeat([]byte("0123456789abcdef"), journal.MaxRecord/16)
+	j := open(t, path, 1)
+	j.SkipSyncs()
+	must(j.Append(ctx, "", value))
+	check(j.Close())
+	if _, records := readAll(open(t, path, 1)); !bytes.Equal(records[0].Value, value) {
+		t.Errorf("it came back changed, with %d bytes", len(records[0].Value))
+	}
+}
+
 func TestCloseEndsEveryCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		j := open(t, newPath(t), 1)
@@ -200,6 +215,7 @@ func TestCloseEndsEveryCall(t *testing.T) {
 // Besides the model, this shows that the checks in Open accept whatever shapes
 // bbolt's tree takes as it grows and shrinks.
 func TestRandomHistoriesSurviveReopening(t *testing.T) {
+	sweep(t)
 	random, path := rand.New(rand.NewPCG(9, 9)), newPath(t)
 	live, dead := map[consumer.Position]int{}, map[consumer.Position]bool{}
 	for life := range 30 {

@@ -15,6 +15,7 @@ import (
 
 // A power cut stores some sectors of the last meta page, and not the others.
 func TestATornMetaPageIsACrashAndNotDamage(t *testing.T) {
+	sweep(t)
 	path, before := sample(t)
 	old := must(os.ReadFile(path))
 	j := open(t, path, 0)
@@ -48,6 +49,7 @@ func held(j *journal.Journal) (all []string) {
 }
 
 func TestSalvageSavesWhatIsSoundAndOwnsUpToTheRest(t *testing.T) {
+	sweep(t)
 	path, _ := sample(t)
 	want, sound := held(open(t, path, 0)), must(os.ReadFile(path))
 	partial, hopeless := 0, 0
@@ -93,6 +95,7 @@ func TestSalvageSavesWhatIsSoundAndOwnsUpToTheRest(t *testing.T) {
 }
 
 func TestASalvagedJournalReissuesNoPosition(t *testing.T) {
+	sweep(t)
 	from, _ := sample(t)
 	to := newPath(t)
 	must(journal.Salvage(from, to))
@@ -105,6 +108,7 @@ func TestASalvagedJournalReissuesNoPosition(t *testing.T) {
 }
 
 func TestSalvageSparesOtherJournals(t *testing.T) {
+	sweep(t)
 	from, _ := sample(t)
 	to, want := sample(t)
 	_, err := journal.Salvage(from, to)

@@ -6,7 +6,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -18,6 +20,7 @@ import (
 )
 
 func TestTheLargestRecordCanBeBuriedAndRevived(t *testing.T) {
+	sweep(t)
 	log, _ := newLog(t, 1)
 	ctx, value := patient(t), make([]byte, kafka.MaxRecord)
 	rand.Read(value)
@@ -33,6 +36,27 @@ func TestTheLargestRecordCanBeBuriedAndRevived(t *testing.T) {
 	must(consumer.Revive(ctx, log, at))
 	if !bytes.Equal(read(ctx, member, 1)[0].Value, value) {
 		t.Error("the revived record is not the one that was buried")
+	}
+}
+
+func TestATopicsOwnLimitRefusesOnlyWhatIsOverIt(t *testing.T) {
+	cluster, ctx := newCluster(t), patient(t)
+	config := brisk(cluster.ListenAddrs(), 1)
+	ok(t, cluster.CreateTopic(config.Topic, 1, map[string]string{"max.message.bytes": "2000"}))
+	log := open(t, config)
+	var writers sync.WaitGroup
+	for i := range 20 { // at once, so that they would share a batch
+		writers.Go(func() {
+			value := make([]byte, 800+2000*(i/19))
+			rand.Read(value)
+			if _, err := log.Append(ctx, "", value); errors.Is(err, kafka.ErrTooLarge) != (len(value) > 2000) {
+				t.Errorf("the topic takes 2000 bytes, and an append of %d returned %v", len(value), err)
+			}
+		})
+	}
+	writers.Wait()
+	if end := must(log.Extents(ctx))[0].End; end != 19 {
+		t.Errorf("%d records are stored, want the 19 that fit", end)
 	}
 }
 
@@ -63,38 +87,38 @@ func TestOneCallerGivingUpFailsNoOther(t *testing.T) {
 }
 
 func TestNoCallOutwaitsAFrozenCluster(t *testing.T) {
-	t.Parallel()
-	cluster := newCluster(t)
-	config := brisk(cluster.ListenAddrs(), 1)
-	config.Timeout = 2 * time.Second
-	log := open(t, config)
-	fill(ctx, log, 1)
-	member := must(log.Join(ctx))
-	read(patient(t), member, 1)
-	thaw := make(chan struct{})
-	defer close(thaw)
-	cluster.Control(func(kmsg.Request) (kmsg.Response, error, bool) { <-thaw; return nil, nil, false })
+	synctest.Test(t, func(t *testing.T) {
+		cluster, config := virtualCluster(t, 1)
+		config.Timeout = time.Second
+		log := open(t, config)
+		fill(ctx, log, 1)
+		member := must(log.Join(ctx))
+		read(patient(t), member, 1)
+		thaw := make(chan struct{})
+		defer close(thaw)
+		cluster.Control(func(kmsg.Request) (kmsg.Response, error, bool) { <-thaw; return nil, nil, false })
 
-	calls := []func() error{
-		func() error { return failure(log.Append(ctx, "", nil)) },
-		func() error { return failure(log.Extents(ctx)) },
-		func() error { return failure(log.DeadLetters(ctx, consumer.Position{}, 1)) },
-		func() error { return member.Bury(ctx, letter(0, "")) },
-		func() error { return member.Commit(ctx, consumer.Offsets{0: 1}) },
-	}
-	results := make(chan error, len(calls))
-	for _, call := range calls {
-		go func() { results <- call() }()
-	}
-	limit := time.After(9 * time.Second) // the client's own patience is 10 s
-	for range calls {
-		select {
-		case err := <-results:
-			if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, kafka.ErrUnknown) {
-				t.Errorf("a call returned %v, want a timeout", err)
-			}
-		case <-limit:
-			t.Fatal("a call is still waiting, long after Config.Timeout")
+		calls := []func() error{
+			func() error { return failure(log.Append(ctx, "", nil)) },
+			func() error { return failure(log.Extents(ctx)) },
+			func() error { return failure(log.DeadLetters(ctx, consumer.Position{}, 1)) },
+			func() error { return member.Bury(ctx, letter(0, "")) },
+			func() error { return member.Commit(ctx, consumer.Offsets{0: 1}) },
 		}
-	}
+		results := make(chan error, len(calls))
+		for _, call := range calls {
+			go func() { results <- call() }()
+		}
+		limit := time.After(config.Timeout + time.Millisecond)
+		for range calls {
+			select {
+			case err := <-results:
+				if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, kafka.ErrUnknown) {
+					t.Errorf("a call returned %v, want a timeout", err)
+				}
+			case <-limit:
+				t.Fatal("a call is still waiting, after Config.Timeout")
+			}
+		}
+	})
 }

@@ -15,7 +15,7 @@ func (b *Book) loadProse(linked []string) {
 		doc *markup.Doc
 		err error
 	}
-	hasNoPage := func(name string) bool { return !isProse(name) || b.ExerciseAt(name) != nil }
+	hasNoPage := func(name string) bool { return !route.IsProse(name) || b.ExerciseAt(name) != nil }
 	spread(append(linked, route.Contents), func(batch []string) (linked []string) {
 		batch = slices.DeleteFunc(batch, hasNoPage)
 		for i, r := range parallel.Map(batch, func(name string) result {
@@ -49,7 +49,7 @@ func (b *Book) linkedPaths(doc *markup.Doc) (paths []string) {
 		add(link.Dest)
 	}
 	for _, d := range doc.Directives {
-		if d.Verb == "table" && len(d.Args) > 0 {
+		if (d.Verb == "table" || d.Verb == "chart") && len(d.Args) > 0 {
 			add(d.Args[0])
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"go/token"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
+	"example.com/looptolog/internal/gosrc"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/site/internal/missing"
 )
@@ -41,7 +43,7 @@ func (f *File) findSymbols() {
 	for _, decl := range f.syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			s := f.declare(receiver(decl), decl.Name, f.lines(decl.Doc, decl))
+			s := f.declare(gosrc.Receiver(decl), decl.Name, f.lines(decl.Doc, decl))
 			s.Signature, s.Doc = f.text(decl.Pos(), decl.Type.End()), docText(decl.Doc)
 			if f.IsTest() && strings.HasPrefix(s.Name, "Example") {
 				s.Example = f.example(decl)
@@ -99,18 +101,6 @@ func members(typ ast.Expr) []*ast.Field {
 	return nil
 }
 
-// receiver returns the name of the type that a method is on, or "".
-func receiver(decl *ast.FuncDecl) string {
-	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		for n := range ast.Preorder(decl.Recv.List[0].Type) {
-			if name, ok := n.(*ast.Ident); ok {
-				return name.Name
-			}
-		}
-	}
-	return ""
-}
-
 // example returns the checked output of a function, or nil if it has none.
 func (f *File) example(decl *ast.FuncDecl) *Example {
 	last, _ := slices.BinarySearchFunc(f.syntax.Comments, decl.End(), func(c *ast.CommentGroup, end token.Pos) int {
@@ -144,15 +134,13 @@ func (t *Tree) Lookup(place, name string) (*Symbol, error) {
 		return nil, fmt.Errorf("cannot look for %q: there is no Go code in %s", name, place)
 	}
 	var best, rival *Symbol
-	for _, f := range files {
-		for _, s := range f.Symbols {
-			switch {
-			case s.Name != name:
-			case best == nil || f.rank() < best.File.rank():
-				best, rival = s, nil
-			case f.rank() == best.File.rank():
-				rival = s
-			}
+	for _, s := range files[0].Package.named[name] {
+		switch f := s.File; {
+		case f.Path != place && f.Package.Dir != place:
+		case best == nil || f.rank() < best.File.rank():
+			best, rival = s, nil
+		case f.rank() == best.File.rank():
+			rival = s
 		}
 	}
 	switch {
@@ -180,11 +168,19 @@ func (t *Tree) FilesAt(place string) []*File {
 		return pkg.Files
 	}
 	if pkg := t.Packages[path.Dir(place)]; pkg != nil {
-		if i := slices.IndexFunc(pkg.Files, func(f *File) bool { return f.Path == place }); i >= 0 {
+		if i, ok := slices.BinarySearchFunc(pkg.Files, place, func(f *File, name string) int { return strings.Compare(f.Path, name) }); ok {
 			return pkg.Files[i : i+1]
 		}
 	}
 	return nil
+}
+
+// SymbolsIn returns the symbols whose names stand in some lines.
+func (f *File) SymbolsIn(lines textfile.Range) []*Symbol {
+	from := func(line int) int {
+		return sort.Search(len(f.Symbols), func(i int) bool { return f.Symbols[i].Line >= line })
+	}
+	return f.Symbols[from(lines.First):from(max(lines.First, lines.Last+1))]
 }
 
 // rank orders the files of a package by which a reader more likely means.

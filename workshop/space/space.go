@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"example.com/looptolog/internal/gosrc"
+	"example.com/looptolog/internal/home"
 	"example.com/looptolog/internal/textfile"
 	"example.com/looptolog/workshop/carry"
 	"example.com/looptolog/workshop/judge"
@@ -24,6 +25,9 @@ import (
 
 // RecordFile is the file that makes a folder a workspace.
 const RecordFile = ".workshop/record.json"
+
+// savedDir, beside the workspaces, holds the copies of them.
+const savedDir = "saved"
 
 // format is the version of the record.
 const format = 1
@@ -43,6 +47,20 @@ type Workspace struct {
 	dir string
 }
 
+// Locate returns the folder of workspaces that a folder is in, if any, and the
+// name of the workspace, if it is in one. A saved copy does not count as one.
+func Locate(here string) (shelf, inside string) {
+	if dir := home.Above(here, RecordFile); dir != "" {
+		shelf, inside = filepath.Dir(dir), filepath.Base(dir)
+	} else if records, _ := fs.Glob(os.DirFS(here), "*/"+RecordFile); len(records) > 0 {
+		shelf = here
+	}
+	if filepath.Base(shelf) == savedDir {
+		return filepath.Dir(shelf), ""
+	}
+	return shelf, inside
+}
+
 // Open reads the workspace in a folder. If there is no such folder, the error
 // is fs.ErrNotExist.
 func Open(dir string) (*Workspace, error) {
@@ -50,15 +68,19 @@ func Open(dir string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{dir: dir}
-	text, err := os.ReadFile(filepath.Join(dir, RecordFile))
+	file, err := os.Open(filepath.Join(dir, RecordFile))
 	if err == nil {
-		err = json.Unmarshal(text, w)
+		defer file.Close()
+		err = json.NewDecoder(file).Decode(w)
 	}
+	const remedy = "move the folder aside, start again, and copy your code back"
 	switch {
 	case w.Format > format:
 		return nil, fmt.Errorf("%s has format %d, and this program knows only format %d; use a newer one", dir, w.Format, format)
 	case err != nil || w.Format < 1 || w.Hints < 0:
-		return nil, fmt.Errorf("%s has no sound %s; move the folder aside, start again, and copy your code back", dir, RecordFile)
+		return nil, fmt.Errorf("%s has no sound %s; %s", dir, RecordFile, remedy)
+	case w.ID != filepath.Base(dir):
+		return nil, fmt.Errorf("%s is a copy of the workspace of %.80q; %s", dir, w.ID, remedy)
 	}
 	return w, nil
 }
@@ -130,7 +152,7 @@ func (w *Workspace) Solved() (change carry.Change, ok bool) {
 // backUp copies the workspace to a new folder, which it returns.
 func (w *Workspace) backUp() (string, error) {
 	for n := 1; ; n++ {
-		saved := filepath.Join(filepath.Dir(w.dir), "saved", fmt.Sprint(w.ID, ".", n))
+		saved := filepath.Join(filepath.Dir(w.dir), savedDir, fmt.Sprint(w.ID, ".", n))
 		if _, err := os.Stat(saved); errors.Is(err, fs.ErrNotExist) {
 			return saved, os.CopyFS(saved, os.DirFS(w.dir))
 		} else if err != nil {

@@ -1,9 +1,9 @@
 // Package lab plays scenarios on a handle table. The plain trace is the one
-// that skynet's table gives. docs/scenarios/handles.md has the language.
+// that skynet's table gives, unless it names a dead handle.
+// docs/scenarios/handles.md has the language.
 package lab
 
 import (
-	"fmt"
 	"strconv"
 
 	"example.com/looptolog/chapters/handles"
@@ -15,7 +15,6 @@ import (
 const (
 	detailedSlots    = 64
 	detailedCommands = 200
-	detailedName     = 40 // characters of a name
 )
 
 // A player is one play of a script.
@@ -111,7 +110,7 @@ func (p *player) describe(c command) {
 	if c.verb == "name" || c.verb == "retire" {
 		words := []string{"names"}
 		for name, h := range p.table.Names() {
-			words = append(words, fmt.Sprintf("%.*s", detailedName, name), h.String())
+			words = append(words, name, h.String())
 		}
 		p.detail(words...)
 	}
