@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -42,6 +43,9 @@ func asReset(op string, err error) error {
 }
 
 func TestBrokersGoAwayAndComeBack(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("kfake saves its state by renaming open files, which Windows forbids")
+	}
 	t.Parallel()
 	var network kfake.VirtualNetwork
 	options := []kfake.Opt{kfake.ListenFn(network.Listen), kfake.Ports(9001, 9002, 9003), kfake.DataDir(t.TempDir())}
