@@ -362,6 +362,7 @@ func TestASlowCommitCannotRewindTheNextOwner(t *testing.T) {
 			b.Errorf("the running record's context has the cause %v, want ErrNotOwner", cause)
 		}
 		close(land)
+		synctest.Wait()
 		b.done(1, nil)
 		b.expect(consumer.Assigned, 0, 0)
 		b.expect(consumer.Ignored, 1)
