@@ -12,8 +12,6 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"example.com/looptolog/chapters/kafka"
 )
 
 // maxName is the length in bytes of the longest name.
@@ -45,13 +43,11 @@ func (s *Server) store(name string, value []byte) (ID, error) {
 		return ID{}, refuse(http.StatusTooManyRequests,
 			"the backlog is full: %d jobs are unfinished", limit)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), s.config.Patience)
+	ctx, cancel := context.WithTimeout(s.wanted, s.config.Patience)
 	defer cancel()
 	at, err := s.config.Log.Append(ctx, name, value)
 	s.backlog.settle(at, err)
-	if !errors.Is(err, kafka.ErrTooLarge) { // which is the client's problem
-		s.report("storing jobs", err, time.Minute)
-	}
+	s.reportAppend(int64(len(value)), err)
 	if err != nil {
 		return ID{}, notStored(err)
 	}

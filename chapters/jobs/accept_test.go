@@ -47,6 +47,7 @@ func TestBadRequestsNameTheirCauseAndStoreNothing(t *testing.T) {
 	over := strings.Repeat("x", 512<<10+1)
 	r.want(413, "524288 bytes", "POST /work?name=a", over)
 	r.want(413, "524288 bytes", "POST /work?name=a", over, "Transfer-Encoding: chunked")
+	r.want(431, "", "POST /work?name=a", "", "X: "+over[:32<<10])
 	for request, allow := range map[string]string{"GET /work?name=a": "POST", "POST /healthz": "GET, HEAD", "GET /dead/mem-0-0/retry": "POST"} {
 		if got := r.want(405, "", request, "").Header.Get("Allow"); got != allow {
 			t.Errorf("%s allows %q, want %q", request, got, allow)

@@ -3,6 +3,7 @@ package jobs
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -49,12 +50,16 @@ func (s *Server) attend(socket *sockets.Socket, err error) {
 // to this port, but cannot keep it from first saying that it speaks HTTP.
 func (c *session) received(data []byte, err error) {
 	c.pending = append(c.pending, data...)
+	if err == io.EOF {
+		c.pending = append(c.pending, '\n') // a last line need not have one
+	}
 	for {
 		line, rest, whole := bytes.Cut(c.pending, []byte("\n"))
+		line = bytes.TrimSuffix(line, []byte("\r"))
 		words := strings.Fields(string(line))
 		switch {
 		case len(line) > maxLine:
-			c.leave("error: the line is too long\n")
+			c.leave(fmt.Sprintf("error: a line may have %d bytes\n", maxLine))
 		case !whole && err == nil:
 			return
 		case bytes.Contains(line, []byte(" HTTP/")):

@@ -37,7 +37,9 @@ func TestConsole(t *testing.T) {
 	r.tell("kill", "error:", "try help")
 	r.tell("signal sleep 9", "error: the only signal")
 	r.tell("\x1b[2J", `\x1b[2J`)
-	r.tell(strings.Repeat("x", 100_000)+"\nkill sleep", "too long")
+	r.tell(strings.Repeat("x", 100_000)+"\nkill sleep", "may have 1024 bytes")
+	r.tell("list"+strings.Repeat(" ", maxLine-4), "ok\n")
+	r.tell("list"+strings.Repeat(" ", maxLine-3), "may have 1024 bytes")
 	r.tell("POST / HTTP/1.1\r\nHost: localhost\r\n\r\nkill sleep", "does not speak HTTP")
 	r.tell("list", ":00000001 sleep") // so neither kill was obeyed
 

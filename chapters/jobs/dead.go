@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"sync"
 
 	"example.com/looptolog/chapters/consumer"
 )
@@ -33,7 +32,10 @@ func (s *Server) obituaryOf(l consumer.DeadLetter) *obituary {
 	job, _ := decode(s.logID, l.Record)
 	o := &obituary{job.Name, job.Kind, l.Attempts, l.Cause, "", false}
 	if heir, ok := bytes.CutPrefix(l.Value, []byte(stubMark)); ok {
-		o.RetriedAs, o.Discarded = string(heir), len(heir) == 0
+		if _, isID := ParseID(string(heir)); isID {
+			o.RetriedAs = string(heir)
+		}
+		o.Discarded = len(heir) == 0
 	}
 	return o
 }
@@ -166,25 +168,8 @@ func (s *Server) discard(w http.ResponseWriter, r *http.Request) error {
 
 // retire replaces a dead letter with its stub.
 func (s *Server) retire(letter consumer.DeadLetter, heir string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), s.config.Patience)
+	ctx, cancel := context.WithTimeout(s.wanted, s.config.Patience)
 	defer cancel()
 	letter.Value = []byte(stubMark + heir)
 	return s.source.Bury(ctx, letter)
-}
-
-// A sharedSource lets handlers bury letters as well as the consumer. A source
-// need not allow two calls of one method at once.
-type sharedSource struct {
-	consumer.Source
-	mu sync.Mutex
-
-	log    consumer.Log
-	buried sync.Map // the positions that Poll found to be dead already
-}
-
-// Bury waits for its turn.
-func (s *sharedSource) Bury(ctx context.Context, l consumer.DeadLetter) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.Source.Bury(ctx, l)
 }

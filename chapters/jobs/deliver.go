@@ -81,7 +81,7 @@ func (s *Server) judge(try int, err error) error {
 
 // ourFault reports whether a failure says nothing about the job.
 func ourFault(err error) bool {
-	return isAny(err, errNoKind, errNewer, errNotRun,
+	return isAny(err, errNoKind, errNewer, errNotRun, errShortage,
 		actors.ErrKilled, actors.ErrClosed)
 }
 

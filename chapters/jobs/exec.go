@@ -20,7 +20,7 @@ func Exec(line string) Work {
 			Stdout: &output,
 			Stderr: &output,
 		}
-		err := command.Run(ctx)
+		err := excuse(command.Run(ctx))
 		return output.explain(err)
 	}
 }

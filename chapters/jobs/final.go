@@ -4,9 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"example.com/looptolog/chapters/consumer"
 )
+
+// A sharedSource is the consumer's source, with two additions: handlers may bury
+// letters through it as well, and it knows which of its records are dead.
+type sharedSource struct {
+	consumer.Source
+	mu sync.Mutex
+
+	log    consumer.Log
+	buried sync.Map // the positions that Poll found to be dead already
+}
+
+// Bury waits for its turn, since a source need not allow two calls at once.
+func (s *sharedSource) Bury(ctx context.Context, l consumer.DeadLetter) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.Source.Bury(ctx, l)
+}
 
 // Poll keeps death final. A job is buried before it is committed, so the next
 // owner of its partition may fetch it again. If that ran it, the job could

@@ -14,18 +14,6 @@ import (
 	"example.com/looptolog/chapters/kafka"
 )
 
-const usage = `usage: jobd [flags]
-
-Takes jobs over HTTP, stores them, and runs them in order per name. It needs no
-flags. Secrets come from a file, or from JOBD_TOKEN and JOBD_KAFKA_PASSWORD.
-docs/jobd.md is the manual.
-
-  POST /work?name=NAME[&kind=KIND][&delay=1s]   with the payload as the body
-  GET  /work/ID, /dead, /healthz, /metrics, and / for a live page
-  POST /dead/ID/retry
-
-`
-
 // options is what the command line asks for.
 type options struct {
 	Config
@@ -38,6 +26,7 @@ type options struct {
 	daemon           bool
 	pidFile, logFile string
 	grace            time.Duration
+	messages         messageFile
 }
 
 // kafkaOptions is the part of that which says how to reach a cluster.
@@ -58,35 +47,36 @@ func (o *options) flags() *flag.FlagSet {
 		address(&o.Listen, "0.0.0.0"))
 	f.Func("console", "a loopback `address` for the console",
 		address(&o.Console, "127.0.0.1"))
-	f.StringVar(&o.tokenFile, "token-file", "", "a `file` with the token")
+	f.StringVar(&o.tokenFile, "token-file", "",
+		"the token's `file`, or set JOBD_TOKEN")
 
-	f.StringVar(&o.exec, "exec", "", "the shell `command` of the kind exec")
-	f.StringVar(&o.webhook, "webhook", "", "the `URL` of the kind webhook")
+	f.StringVar(&o.exec, "exec", "", "a shell `command` to run for each job")
+	f.StringVar(&o.webhook, "webhook", "", "a `URL` to post each job to")
 	f.IntVar(&o.Workers, "workers", o.Workers, "how many jobs run at once")
 	f.DurationVar(&o.Timeout, "timeout", o.Timeout, "the limit on one attempt")
 	f.IntVar(&o.Attempts, "attempts", o.Attempts, "tries before a job is dead")
-	f.DurationVar(&o.Backoff, "backoff", o.Backoff, "the first rest; it doubles")
-	f.IntVar(&o.MaxPayload, "max-payload", o.MaxPayload, "`bytes` in one job")
-	f.IntVar(&o.MaxBacklog, "max-backlog", o.MaxBacklog, "unfinished `jobs`")
+	f.DurationVar(&o.Backoff, "backoff", o.Backoff, "rest before a retry, doubling")
+	f.IntVar(&o.MaxPayload, "max-payload", o.MaxPayload, "most `bytes` in a job")
+	f.IntVar(&o.MaxBacklog, "max-backlog", o.MaxBacklog, "most `jobs` unfinished")
 
 	f.StringVar(&o.data, "data", "jobd-data", "the `folder` of the journal")
-	f.IntVar(&o.partitions, "partitions", 0, "of a new log (default 8)")
-	f.StringVar(&k.brokers, "kafka", "", "`host:port,...` of brokers to use")
+	f.IntVar(&o.partitions, "partitions", 0, "of a new journal or topic (default 8)")
+	f.StringVar(&k.brokers, "kafka", "", "the `brokers`, as host:port,host:port")
 	f.StringVar(&k.topic, "kafka-topic", "jobd", "the `topic` of the jobs")
 	f.StringVar(&k.group, "kafka-group", "", "the `group` (default the topic)")
 	f.DurationVar(&k.session, "kafka-session", 0,
-		"the silence after which the group drops a server (default 6s)")
+		"silence before a server is dropped (default 6s)")
 	f.BoolVar(&k.tls, "kafka-tls", false, "reach the brokers by TLS")
 	f.StringVar(&k.ca, "kafka-ca", "", "a PEM `file` to trust; implies TLS")
 	f.StringVar(&k.sasl, "kafka-sasl", "",
-		"the `mechanism`: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512")
+		"the `login`: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512")
 	f.StringVar(&k.user, "kafka-user", "", "the `user` for SASL")
 	f.StringVar(&k.passwordFile, "kafka-password-file", "",
-		"a `file` with the password for SASL")
+		"the password's `file`, or set JOBD_KAFKA_PASSWORD")
 
 	f.BoolVar(&o.daemon, "daemon", false, "run in the background")
 	f.StringVar(&o.pidFile, "pid", "", "a pid `file` to lock")
-	f.StringVar(&o.logFile, "log", "", "a `file` for messages")
+	f.StringVar(&o.logFile, "log", "", "a `file` for messages, which SIGHUP reopens")
 	f.DurationVar(&o.grace, "grace", 10*time.Second, "how long a stop may take")
 	return f
 }
@@ -118,9 +108,7 @@ func (o *options) parse(args []string, stdout io.Writer) error {
 	err := f.Parse(args)
 	switch {
 	case err == flag.ErrHelp:
-		io.WriteString(stdout, usage)
-		f.SetOutput(stdout)
-		f.PrintDefaults()
+		printUsage(stdout, f)
 	case err == nil && f.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q", f.Arg(0))
 	}

@@ -9,8 +9,10 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"example.com/looptolog/chapters/kafka"
 	"example.com/looptolog/chapters/monitor"
 )
 
@@ -21,6 +23,8 @@ const forever time.Duration = math.MaxInt64
 // happens. While the loop is stalled, nobody can even ask.
 type health struct {
 	problems sync.Map // from a subject to its problem
+
+	unfit atomic.Int64 // bytes for which the disk had no room, or 0
 }
 
 // A problem is the latest bad news on one subject.
@@ -33,21 +37,42 @@ type problem struct {
 // current reports whether the problem is recent enough to count.
 func (p problem) current() bool { return time.Since(p.since) < p.lasts }
 
-// report notes a problem that counts for so long, or with a nil error, that it
-// is over. It logs only the changes, so that a full disk is one line.
+// note records a problem that counts for so long, or with a nil error, that it
+// is over. It reports whether that is news.
+func (h *health) note(subject string, err error, lasts time.Duration) bool {
+	old, known := h.problems.Load(subject)
+	if err == nil {
+		return known && h.problems.CompareAndDelete(subject, old)
+	}
+	now := problem{subject + ": " + err.Error(), time.Now(), lasts}
+	h.problems.Store(subject, now)
+	return !known || !old.(problem).current()
+}
+
+// report is note, and logs the news, so that a full disk is one line.
 func (s *Server) report(subject string, err error, lasts time.Duration) {
-	old, known := s.health.problems.Load(subject)
-	switch {
-	case err != nil:
-		now := problem{subject + ": " + err.Error(), time.Now(), lasts}
-		s.health.problems.Store(subject, now)
-		if !known || !old.(problem).current() {
-			s.config.Logger.Error("trouble", "with", subject, "error", err)
-		}
-	case known:
-		s.health.problems.Delete(subject)
+	switch news := s.health.note(subject, err, lasts); {
+	case news && err != nil:
+		s.config.Logger.Error("trouble", "with", subject, "error", err)
+	case news:
 		s.config.Logger.Info("no more trouble", "with", subject)
 	}
+}
+
+// reportAppend reports how an append went. A small job may fit into a gap in
+// the file, which is no sign that a full disk has room again.
+func (s *Server) reportAppend(size int64, err error) {
+	switch unfit := &s.health.unfit; {
+	case errors.Is(err, kafka.ErrTooLarge): // which is the client's problem
+		return
+	case err != nil && isDiskFull(err):
+		unfit.Store(size)
+	case err == nil && size < unfit.Load():
+		return
+	case unfit.Load() != 0:
+		unfit.Store(0)
+	}
+	s.report("storing jobs", err, time.Minute)
 }
 
 // list returns the problems that still count, in order.

@@ -79,7 +79,7 @@ func (t *transcript) String() string {
 // A rig is a running server, and a client of it.
 type rig struct {
 	*Server
-	t        *testing.T
+	t        testing.TB
 	client   *http.Client
 	messages transcript
 	wait     func() error // for Run
@@ -90,7 +90,7 @@ type rig struct {
 }
 
 // start runs a server until the test ends.
-func start(t *testing.T, config Config) *rig {
+func start(t testing.TB, config Config) *rig {
 	t.Helper()
 	r := &rig{t: t, changed: make(chan struct{}), client: &http.Client{Transport: &http.Transport{}, Timeout: ages}}
 	if config.Log == nil {
@@ -207,7 +207,7 @@ func (r *rig) wantState(id string, state State) answer {
 }
 
 // dial opens a plain connection, and sends some text.
-func dial(t *testing.T, address, text string) net.Conn {
+func dial(t testing.TB, address, text string) net.Conn {
 	conn := must(net.Dial("tcp", address))
 	t.Cleanup(func() { conn.Close() })
 	conn.SetDeadline(time.Now().Add(ages))

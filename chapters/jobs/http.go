@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"runtime"
 	"slices"
-	"strings"
-	"syscall"
 
 	"example.com/looptolog/chapters/journal"
 	"example.com/looptolog/chapters/kafka"
@@ -103,7 +100,7 @@ func notStored(err error) error {
 	status := http.StatusServiceUnavailable
 	switch {
 	case isAny(err, kafka.ErrUnknown, journal.ErrUnsure,
-		context.DeadlineExceeded):
+		context.DeadlineExceeded, context.Canceled):
 		cause := "the job may or may not have been stored: " + err.Error()
 		return &refusal{http.StatusGatewayTimeout, cause, "unknown"}
 	case errors.Is(err, kafka.ErrTooLarge):
@@ -112,18 +109,6 @@ func notStored(err error) error {
 		status = http.StatusInsufficientStorage
 	}
 	return refuse(status, "storing the job failed: %v", err)
-}
-
-// isDiskFull reports whether an error says that there is no room for a file. It
-// goes by the words, which are all that bbolt keeps when it cannot grow one.
-func isDiskFull(err error) bool {
-	full := []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
-	if runtime.GOOS == "windows" { // ERROR_HANDLE_DISK_FULL, ERROR_DISK_FULL
-		full = append(full, 39, 112)
-	}
-	return slices.ContainsFunc(full, func(code syscall.Errno) bool {
-		return strings.HasSuffix(err.Error(), code.Error())
-	})
 }
 
 // parameters returns a request's query, which may have each known key once. A

@@ -15,7 +15,6 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/looptolog/chapters/consumer"
 	"example.com/looptolog/chapters/process"
 )
 
@@ -57,13 +56,14 @@ func (o *options) launch(stdout, stderr io.Writer) (err error) {
 		defer pid.Close()
 	}
 	if o.logFile != "" {
-		if p.messages, err = process.OpenLog(o.logFile); err != nil {
+		if p.file, err = process.OpenLog(o.logFile); err != nil {
 			return err
 		}
-		defer p.messages.Close()
-		stderr = p.messages
+		defer p.file.Close()
+		stderr = p.file
 	}
-	o.Logger = slog.New(slog.NewTextHandler(stderr, nil))
+	o.messages.Writer = stderr
+	o.Logger = slog.New(slog.NewTextHandler(&o.messages, nil))
 	log, err := o.open(context.Background())
 	if err != nil {
 		return err
@@ -74,8 +74,8 @@ func (o *options) launch(stdout, stderr io.Writer) (err error) {
 
 // surroundings is what a server may have of chapter 11. Either can be nil.
 type surroundings struct {
-	daemon   *process.Daemon
-	messages *process.Log
+	daemon *process.Daemon
+	file   *process.Log
 }
 
 // detach moves to the background. A daemon has no terminal to write to or to
@@ -100,14 +100,15 @@ func (o *options) serve(p surroundings, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
+	o.messages.health = &s.health
 	// The server keeps to its own deadline. This one is for when it cannot.
 	shutdown := process.OnShutdown(s.loop.Loop, o.grace+5*time.Second, func() {
 		o.Logger.Info("stopping; signal again to stop now", "within", o.grace)
 		s.Stop(o.grace)
 	})
 	defer shutdown.Close()
-	if p.messages != nil {
-		p.messages.ReopenOnHangup(s.loop.Loop, func(err error) {
+	if p.file != nil {
+		p.file.ReopenOnHangup(s.loop.Loop, func(err error) {
 			s.report("reopening "+o.logFile, err, forever)
 			if err == nil {
 				o.Logger.Info("reopened", "file", o.logFile)
@@ -117,13 +118,13 @@ func (o *options) serve(p surroundings, stdout io.Writer) error {
 		o.onHangup(s, shutdown)
 	}
 	o.greet(s, stdout)
-	unready := p.daemon.Ready(p.messages)
+	unready := p.daemon.Ready(p.file)
 	if unready != nil {
 		shutdown.Begin()
 	}
 	o.Logger.Info("started", "address", s.Addr(), "log", s.logID)
-	if err = s.Run(); errors.Is(err, consumer.ErrOverdue) {
-		o.Logger.Warn("some jobs will run again", "because", err)
+	if err = s.Run(); s.onlyRepeats(err) {
+		o.Logger.Warn("some jobs may run again", "because", err)
 		err = nil
 	}
 	o.Logger.Info("stopped")

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"errors"
+	"flag"
 	"io"
 	"net"
 	"os"
@@ -65,9 +66,23 @@ func TestBadCommandLinesAreRefusedBeforeAnythingIsMade(t *testing.T) {
 	if _, err := os.Stat("jobd-data"); err == nil {
 		t.Error("a command line that was refused made the data folder")
 	}
+}
+
+func TestTheHelpAndTheManualHaveEveryFlag(t *testing.T) {
 	var help strings.Builder
-	if status := Main([]string{"-h"}, &help, io.Discard, nil); status != 0 || !strings.Contains(help.String(), "-webhook URL") {
-		t.Errorf("jobd -h: status %d, %q", status, &help)
+	if status := Main([]string{"-h"}, &help, io.Discard, nil); status != 0 {
+		t.Errorf("jobd -h has the status %d", status)
+	}
+	manual := string(must(os.ReadFile("../../docs/jobd.md")))
+	new(options).flags().VisitAll(func(f *flag.Flag) {
+		if !strings.Contains(help.String(), "\n  -"+f.Name+" ") || !strings.Contains(manual, "| `-"+f.Name+"` |") {
+			t.Errorf("-%s is missing from flagGroups, or from docs/jobd.md", f.Name)
+		}
+	})
+	for line := range strings.Lines(help.String()) {
+		if len(line) > 81 {
+			t.Errorf("this line of the help is too wide for a terminal: %s", line)
+		}
 	}
 }
 

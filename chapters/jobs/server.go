@@ -51,7 +51,9 @@ type Server struct {
 	tasks   sync.Map      // from a ticket to the *attempt that the pool has
 	tickets atomic.Uint32 // the latest; a monitor's report gives it back
 
-	failures  failures
+	failures failures
+	starved  consumer.Position // the latest job to meet a shortage; the loop's
+
 	backlog   backlog
 	uploading atomic.Int64 // bytes of payload that handlers are holding
 	retiring  sync.Mutex   // held to retry or discard a dead letter
@@ -70,6 +72,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		return nil, err
 	}
 	s := &Server{config: config, logID: config.Log.ID(), failures: failures{}}
+	s.wanted, s.giveUp = context.WithCancel(context.Background())
 	s.callbacks = monitor.New(config.Patience / 2)
 	s.attempts = monitor.New(config.Timeout + config.Patience/2)
 	if s.network, err = sockets.New(); err != nil {

@@ -85,6 +85,11 @@ func (s *Server) heard(e consumer.Event) {
 		s.report("consuming", nil, 0)
 	case e.Kind == consumer.Failed && isAny(e.Err, errNoKind, errNewer):
 		s.report("waiting jobs", e.Err, untilRetried)
+	case e.Kind == consumer.Failed && errors.Is(e.Err, errShortage):
+		s.starved = e.Position
+		s.report("starting jobs", e.Err, untilRetried)
+	case e.Kind == consumer.Handled && e.Position == s.starved:
+		s.report("starting jobs", nil, 0)
 	case e.Kind == consumer.Failed:
 		log.Warn("attempt failed", "id", id, "name", e.Key, "error", e.Err)
 	case e.Kind == consumer.Buried:

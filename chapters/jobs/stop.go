@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,9 @@ type ending struct {
 	verdict  error // the consumer's, on how its close went
 
 	fixtures []*reactor.Handle // those that were there before any client
+
+	wanted context.Context // for requests' writes to the log; ends at hangUp
+	giveUp context.CancelFunc
 }
 
 // Stop refuses new work, lets the jobs and requests in hand finish, and has Run
@@ -64,9 +68,11 @@ func (s *Server) hangUp() {
 			h.Close(nil)
 		}
 	}
+	s.giveUp()
 }
 
-// finish waits for what does not live on the loop, once that has ended.
+// finish waits for what does not live on the loop, once that has ended. The
+// consumer's verdict costs only repeats, so any other error comes before it.
 func (s *Server) finish() error {
 	ctx, cancel := context.WithTimeout(context.Background(), s.config.Patience)
 	defer cancel()
@@ -74,7 +80,13 @@ func (s *Server) finish() error {
 	if err != nil {
 		err = fmt.Errorf("a job would not stop: %w", err)
 	}
-	return errors.Join(s.verdict, err, s.closeLoop())
+	return cmp.Or(errors.Join(err, s.closeLoop()), s.verdict)
+}
+
+// onlyRepeats reports whether Run's error is of a stop that was untidy, but lost
+// nothing: it cut jobs short, or could not reach the log to commit or to leave.
+func (s *Server) onlyRepeats(err error) bool {
+	return err != nil && err == s.verdict
 }
 
 // closeLoop closes the handles that are left, and then the loop. A late Stop

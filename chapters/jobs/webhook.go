@@ -35,7 +35,7 @@ func Webhook(target string) (Work, error) {
 		}
 		reply, err := transport.RoundTrip(r) // which follows no redirect
 		if err != nil {
-			return err
+			return excuse(err)
 		}
 		defer reply.Body.Close()
 		return verdictOf(reply)

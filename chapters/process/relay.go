@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -52,21 +53,12 @@ func (rs *relays) add(dst io.Writer) (io.Writer, error) {
 // the pipe then is taken out first and written after, at dst's own pace.
 func (p relay) copy(dst io.Writer) error {
 	defer p.r.Close()
-	for buf := make([]byte, 32<<10); ; {
-		n, err := p.r.Read(buf)
-		if err != nil {
-			break
-		}
-		if _, err := dst.Write(buf[:n]); err != nil {
-			return err
-		}
+	if _, err := io.Copy(dst, p.r); !errors.Is(err, os.ErrDeadlineExceeded) {
+		return err
 	}
 	p.r.SetReadDeadline(time.Now().Add(time.Second))
 	rest, _ := io.ReadAll(io.LimitReader(p.r, pipeLimit))
-	if len(rest) == 0 {
-		return nil
-	}
-	_, err := dst.Write(rest)
+	_, err := io.Copy(dst, bytes.NewReader(rest))
 	return err
 }
 
