@@ -153,7 +153,8 @@ func (u *upload) Read(p []byte) (int, error) {
 	case u.held > int64(u.s.config.MaxPayload):
 		return n, u.s.tooLarge()
 	case n > 0 && all > int64(u.s.config.MaxUploads):
-		return n, refuse(http.StatusTooManyRequests, "too many uploads at once")
+		return n, refuse(http.StatusTooManyRequests,
+			"too many uploads at once: they share %d bytes", u.s.config.MaxUploads)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return n, refuse(http.StatusRequestTimeout, "the payload took too long")
 	case err != nil && err != io.EOF:

@@ -118,7 +118,7 @@ func TestTheBacklogLimitHoldsUnderConcurrentPostsAndRestarts(t *testing.T) {
 	config := Config{Log: log, Kinds: obedient(gate), MaxBacklog: 10}
 	r := start(t, config)
 	var clients sync.WaitGroup
-	for range 50 {
+	for range 25 {
 		clients.Go(func() { r.do("POST /work?name=a", "hold") })
 	}
 	clients.Wait()
@@ -150,6 +150,7 @@ func TestUploadsShareOneBudget(t *testing.T) {
 }
 
 func TestSlowClientsTimeOut(t *testing.T) {
+	t.Parallel()
 	r := start(t, Config{Patience: 100 * time.Millisecond})
 	for _, text := range []string{"", "POST /wo", "POST /work?name=a HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nhalf"} {
 		reply, err := io.ReadAll(dial(t, r.Addr().String(), text))

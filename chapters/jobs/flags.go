@@ -109,6 +109,8 @@ func (o *options) parse(args []string, stdout io.Writer) error {
 	switch {
 	case err == flag.ErrHelp:
 		printUsage(stdout, f)
+	case err != nil && strings.HasSuffix(err.Error(), "parse error"):
+		err = fmt.Errorf("%w: write a count as 1000, and a time as 10s", err)
 	case err == nil && f.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q", f.Arg(0))
 	}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -27,6 +28,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asJobd) != "" {
 		os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr, nil))
 	}
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // or each copy would take a second to exit
 	goleak.VerifyTestMain(m)
 }
 
@@ -96,9 +98,7 @@ func start(t testing.TB, config Config) *rig {
 	if config.Log == nil {
 		config.Log = newMemory()
 	}
-	if config.Backoff == 0 {
-		config.Backoff = time.Millisecond
-	}
+	config.Backoff, config.Workers = cmp.Or(config.Backoff, time.Millisecond), cmp.Or(config.Workers, 4)
 	config.Logger = slog.New(slog.NewTextHandler(&r.messages, nil))
 	config.Observe = func(s Step) {
 		r.mu.Lock()

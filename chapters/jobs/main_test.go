@@ -47,6 +47,8 @@ func TestBadCommandLinesAreRefusedBeforeAnythingIsMade(t *testing.T) {
 		"-workers 10001":                "at most",
 		"-timeout -1s":                  "more than 0",
 		"-grace 2562047h47m16s":         "at most",
+		"-timeout 10":                   "a time as 10s",
+		"-max-payload 1MB":              "a count as 1000",
 		"-exec=":                        "-exec is empty",
 		"-webhook ftp://localhost":      "http or https",
 		"-kafka-session 10s":            "needs -kafka",
@@ -117,12 +119,14 @@ func TestSecretsAreReadAsSavedAndNotPassedOn(t *testing.T) {
 }
 
 func TestStatesSurviveARestartOnEitherLog(t *testing.T) {
+	t.Parallel()
 	cluster := must(kfake.NewCluster(kfake.NumBrokers(2)))
-	defer cluster.Close()
+	t.Cleanup(cluster.Close)
 	for flag, value := range map[string]string{"-data": t.TempDir(), "-kafka": strings.Join(cluster.ListenAddrs(), ",")} {
 		t.Run(flag, func(t *testing.T) {
+			t.Parallel()
 			begin := func() (*rig, io.Closer) {
-				config, log := configured(t, "-listen", "localhost:0", "-attempts", "1", flag, value)
+				config, log := configured(t, "-listen", "localhost:0", "-attempts", "1", "-workers", "4", flag, value)
 				config.Kinds = obedient(nil)
 				return start(t, config), log
 			}
@@ -150,7 +154,7 @@ func TestStatesSurviveARestartOnEitherLog(t *testing.T) {
 func TestTheSessionCanBeAsLongAsAClusterDemands(t *testing.T) {
 	cluster := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.GroupMinSessionTimeout(10*time.Second)))
 	t.Cleanup(cluster.Close)
-	config, _ := configured(t, "-listen", "0", "-kafka", cluster.ListenAddrs()[0], "-kafka-session", "10s")
+	config, _ := configured(t, "-listen", "0", "-workers", "1", "-kafka", cluster.ListenAddrs()[0], "-kafka-session", "10s")
 	r := start(t, config)
 	r.post("a", "")
 	r.await(consumer.Handled, 1)

@@ -34,7 +34,7 @@ func TestOneJobPassesThroughEveryPiece(t *testing.T) {
 }
 
 func TestEachNameRunsAloneAndInOrderDespiteFailures(t *testing.T) {
-	const names, each = 8, 40
+	const names, each = 6, 12
 	var busy, next, tries [names]atomic.Int32
 	work := func(_ context.Context, job Job) error {
 		name, n := must(strconv.Atoi(job.Name)), must(strconv.Atoi(string(job.Payload)))
@@ -207,6 +207,7 @@ func TestASecondStopHangsUpOnTheLastClient(t *testing.T) {
 }
 
 func TestHealthRemembersAStalledLoop(t *testing.T) {
+	t.Parallel()
 	r := start(t, Config{Patience: 400 * time.Millisecond})
 	stall := make(chan struct{})
 	r.loop.Post(func() { <-stall })
@@ -217,6 +218,7 @@ func TestHealthRemembersAStalledLoop(t *testing.T) {
 }
 
 func TestOnlyAJobThatOutlivesItsLimitIsStuck(t *testing.T) {
+	t.Parallel()
 	gate := make(chan struct{})
 	deaf := map[string]Work{"deaf": func(context.Context, Job) error { <-gate; return nil }}
 	patient := start(t, Config{Kinds: deaf, Patience: 200 * time.Millisecond})

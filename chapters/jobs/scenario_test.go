@@ -39,6 +39,7 @@ import (
 //	alarm          wait for /healthz to report a stuck job
 //	steps          list all that the server in this process did with its one job
 func TestScenarios(t *testing.T) {
+	t.Parallel()
 	scenariotest.Golden(t, "testdata", func(script scenario.Script) (scenario.Trace, error) {
 		d := &drill{t: t, data: t.TempDir(), ids: map[string]string{}, runs: map[string][]string{},
 			awaited: map[string]int{}, finished: map[string]bool{}, client: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
@@ -140,7 +141,7 @@ func (d *drill) start(flags []string) {
 }
 
 func (d *drill) serve(limit []string) {
-	config := Config{Logger: slog.New(slog.DiscardHandler)}
+	config := Config{Workers: 4, Logger: slog.New(slog.DiscardHandler)}
 	if len(limit) > 0 { // with little patience, and so with no disk to wait for
 		config.Log, config.Timeout, config.Patience = newMemory(), must(time.ParseDuration(limit[0])), 2*time.Second
 	} else {

@@ -303,6 +303,9 @@ func TestAnInterruptedStartLeavesNoDaemon(t *testing.T) {
 }
 
 func TestADaemonOutlivesGoRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
 	helloPath() // so that the packages are compiled before the clock starts
 	pid, log := pidFile(t), tempPath(t, "log")
 	start(t, "go", "run", "./hello", "-daemon", "-pid", pid, "-log", log, "-exec", "true").ends(0, "hello from pid")

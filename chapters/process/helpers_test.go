@@ -17,6 +17,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("PROCESS_TEST_DAEMON") != "" {
 		os.Exit(m.Run()) // a copy that one test has started
 	}
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // or each copy would take a second to exit
 	scratch = must(os.MkdirTemp("", "process"))
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
 		os.RemoveAll(scratch)

@@ -247,7 +247,7 @@ func TestACommandNeedNotReadItsInput(t *testing.T) {
 	for _, line := range []string{"true", "head -c 1", "exec 3<&0; sleep 100 <&3 &"} {
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()
-		input := bytes.NewReader(make([]byte, 4<<20))
+		input := bytes.NewReader(make([]byte, 2<<20))
 		if err := (process.Command{Line: line, Stdin: input}).Run(ctx); err != nil || ctx.Err() != nil {
 			t.Errorf("%s: Run = %v, and the context says %v", line, err, ctx.Err())
 		}

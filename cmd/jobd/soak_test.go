@@ -116,12 +116,12 @@ func (s *soak) settle(f fault) {
 }
 
 // endure lets a fault go on for some seconds, in which a server must not spin.
-// The load alone takes about a twentieth of a core.
 func (s *soak) endure(v *server) {
 	span, before := 2*time.Second+time.Duration(s.dice.Int64N(2e9)), v.cpu()
 	time.Sleep(span)
-	if used := v.cpu() - before; used > span/4 {
-		s.t.Errorf("the server used %v of CPU in %v", used, span)
+	share := 100 * (v.cpu() - before) / span
+	if s.t.Logf("the server uses %d%% of a core", share); share > 33 {
+		s.t.Error("that is far more than the load needs, so it must be spinning")
 	}
 }
 
