@@ -18,7 +18,7 @@ import (
 )
 
 func TestBadRequestsNameTheirCauseAndStoreNothing(t *testing.T) {
-	r := start(t, Config{})
+	r := start(t, Config{MaxPayload: 32 << 10})
 	for query, words := range map[string]string{
 		"":                                 "name is missing",
 		"name=":                            "name is missing",
@@ -44,9 +44,9 @@ func TestBadRequestsNameTheirCauseAndStoreNothing(t *testing.T) {
 		r.want(400, words, "POST /work?"+query, "")
 	}
 	r.want(400, "name is missing", "POST /work", "name=a", "Content-Type: application/x-www-form-urlencoded")
-	over := strings.Repeat("x", 512<<10+1)
-	r.want(413, "524288 bytes", "POST /work?name=a", over)
-	r.want(413, "524288 bytes", "POST /work?name=a", over, "Transfer-Encoding: chunked")
+	over := strings.Repeat("x", 32<<10+1)
+	r.want(413, "32768 bytes", "POST /work?name=a", over)
+	r.want(413, "32768 bytes", "POST /work?name=a", over, "Transfer-Encoding: chunked")
 	r.want(431, "", "POST /work?name=a", "", "X: "+over[:32<<10])
 	for request, allow := range map[string]string{"GET /work?name=a": "POST", "POST /healthz": "GET, HEAD", "GET /dead/mem-0-0/retry": "POST"} {
 		if got := r.want(405, "", request, "").Header.Get("Allow"); got != allow {

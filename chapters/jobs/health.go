@@ -24,7 +24,7 @@ const forever time.Duration = math.MaxInt64
 type health struct {
 	problems sync.Map // from a subject to its problem
 
-	unfit atomic.Int64 // bytes for which the disk had no room, or 0
+	unfit atomic.Int64 // the largest job that the disk had no room for, or 0
 }
 
 // A problem is the latest bad news on one subject.
@@ -66,7 +66,7 @@ func (s *Server) reportAppend(size int64, err error) {
 	case errors.Is(err, kafka.ErrTooLarge): // which is the client's problem
 		return
 	case err != nil && isDiskFull(err):
-		unfit.Store(size)
+		unfit.Store(max(unfit.Load(), size))
 	case err == nil && size < unfit.Load():
 		return
 	case unfit.Load() != 0:

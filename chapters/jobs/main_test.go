@@ -93,7 +93,7 @@ func TestABusyPortIsAnError(t *testing.T) {
 	defer taken.Close()
 	for _, flag := range []string{"-listen", "-console"} {
 		var stderr strings.Builder
-		args := []string{"-data", t.TempDir(), "-listen", "0", flag, taken.Addr().String()}
+		args := []string{"-data", t.TempDir(), "-listen", "0", "-workers", "1", flag, taken.Addr().String()}
 		if status := Main(args, io.Discard, &stderr, nil); status != 1 || !strings.Contains(stderr.String(), taken.Addr().String()) {
 			t.Errorf("%s on a busy port: status %d, %q", flag, status, &stderr)
 		}

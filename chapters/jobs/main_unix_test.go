@@ -17,6 +17,9 @@ import (
 )
 
 func TestTheLifeOfADaemon(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs jobd as an outside program")
+	}
 	dir := t.TempDir()
 	read := func(name string) string {
 		content, _ := os.ReadFile(filepath.Join(dir, name))
@@ -82,7 +85,7 @@ func (t *terminal) Write(p []byte) (int, error) {
 
 func TestAHangupStopsTheServerOnlyIfItsTerminalHasClosed(t *testing.T) {
 	var screen terminal
-	args, status := []string{"-data", t.TempDir(), "-listen", "localhost:0"}, make(chan int, 1)
+	args, status := []string{"-data", t.TempDir(), "-listen", "localhost:0", "-workers", "1"}, make(chan int, 1)
 	go func() { status <- Main(args, io.Discard, &screen, nil) }()
 	eventually(t, "it starts", func() bool { return strings.Contains(screen.String(), "started") })
 	for n := 1; n <= 2; n++ {

@@ -3,6 +3,7 @@ package jobs
 import (
 	"net/http"
 	"strconv"
+	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -11,17 +12,19 @@ import (
 	"example.com/looptolog/chapters/consumer"
 )
 
-// metrics returns the handler of GET /metrics.
+// metrics returns the handler of GET /metrics, which is set up at its first use.
 func (s *Server) metrics() handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(
-		collector{s},
-		collectors.NewGoCollector(),
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-	)
-	serve := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	serve := sync.OnceValue(func() http.Handler {
+		registry := prometheus.NewRegistry()
+		registry.MustRegister(
+			collector{s},
+			collectors.NewGoCollector(),
+			collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		)
+		return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	})
 	return func(w http.ResponseWriter, r *http.Request) error {
-		serve.ServeHTTP(w, r)
+		serve().ServeHTTP(w, r)
 		return nil
 	}
 }

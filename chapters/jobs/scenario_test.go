@@ -128,7 +128,7 @@ func (d *drill) start(flags []string) {
 		d.work(r.Context(), string(job), r.Header.Get("Idempotency-Key"))
 	}))
 	d.t.Cleanup(hook.Close)
-	flags = append(flags, "-listen", "127.0.0.1:0", "-data", d.data, "-partitions", "1", "-webhook", hook.URL)
+	flags = append(flags, "-workers", "4", "-listen", "127.0.0.1:0", "-data", d.data, "-partitions", "1", "-webhook", hook.URL)
 	cmd := exec.Command(must(os.Executable()), flags...)
 	cmd.Env = append(os.Environ(), asJobd+"=1", "JOBD_TOKEN=")
 	greeting := bufio.NewReader(must(cmd.StdoutPipe()))

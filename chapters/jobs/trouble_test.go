@@ -53,8 +53,10 @@ func TestASmallJobIsNoSignOfRoomOnTheDisk(t *testing.T) {
 		return nil
 	}
 	r := start(t, Config{Log: log})
-	full.Store(true)
-	r.want(507, "", "POST /work?name=a", "large")
+	for _, payload := range []string{"large", ""} {
+		full.Store(true)
+		r.want(507, "", "POST /work?name=a", payload)
+	}
 	r.post("a", "")
 	r.want(503, "storing jobs", "GET /healthz", "")
 	r.post("a", "large")
