@@ -97,6 +97,9 @@ func (s *soak) settle(f fault) {
 	begun := time.Now()
 	s.catchUp()
 	for _, v := range s.servers {
+		if a := v.get("/healthz"); a.status != 200 {
+			s.t.Logf("jobs run again, and /healthz still says %s", a.text)
+		}
 		s.eventually("/healthz is content", func() bool { return v.get("/healthz").status == 200 })
 		if a := v.get("/dead"); a.text != `{"dead":[]}` {
 			s.t.Fatalf("jobs died of a fault that was not theirs: %.600s", a.text)
