@@ -92,7 +92,8 @@ func (s *soak) suffer(faults []fault) {
 }
 
 // settle waits for the servers to recover with no help, and checks what the
-// fault has cost.
+// fault has cost. It can take a minute: kfake may leave a request to join the
+// group unanswered, and the other server has all the work until that times out.
 func (s *soak) settle(f fault) {
 	begun := time.Now()
 	s.catchUp()
