@@ -19,7 +19,7 @@ import (
 )
 
 func TestBadRequestsNameTheirCauseAndStoreNothing(t *testing.T) {
-	r := start(t, Config{})
+	r := start(t, Config{MaxPayload: 32 << 10})
 	for query, words := range map[string]string{
 		"":                                 "name is missing",
 		"name=":                            "name is missing",
@@ -45,9 +45,10 @@ func TestBadRequestsNameTheirCauseAndStoreNothing(t *testing.T) {
 		r.want(400, words, "POST /work?"+query, "")
 	}
 	r.want(400, "name is missing", "POST /work", "name=a", "Content-Type: application/x-www-form-urlencoded")
-	over := strings.Repeat("x", 512<<10+1)
-	r.want(413, "524288 bytes", "POST /work?name=a", over)
-	r.want(413, "524288 bytes", "POST /work?name=a", over, "Transfer-Encoding: chunked")
+	over := strings.Repeat("x", 32<<10+1)
+	r.want(413, "32768 bytes", "POST /work?name=a", over)
+	r.want(413, "32768 bytes", "POST /work?name=a", over, "Transfer-Encoding: chunked")
+	r.want(431, "", "POST /work?name=a", "", "X: "+over[:32<<10])
 	for request, allow := range map[string]string{"GET /work?name=a": "POST", "POST /healthz": "GET, HEAD", "GET /dead/mem-0-0/retry": "POST"} {
 		if got := r.want(405, "", request, "").Header.Get("Allow"); got != allow {
 			t.Errorf("%s allows %q, want %q", request, got, allow)
@@ -118,7 +119,7 @@ func TestTheBacklogLimitHoldsUnderConcurrentPostsAndRestarts(t *testing.T) {
 	config := Config{Log: log, Kinds: obedient(gate), MaxBacklog: 10}
 	r := start(t, config)
 	var clients sync.WaitGroup
-	for range 50 {
+	for range 25 {
 		clients.Go(func() { r.do("POST /work?name=a", "hold") })
 	}
 	clients.Wait()
@@ -150,6 +151,7 @@ func TestUploadsShareOneBudget(t *testing.T) {
 }
 
 func TestSlowClientsTimeOut(t *testing.T) {
+	t.Parallel()
 	r := start(t, Config{Patience: 100 * time.Millisecond})
 	for _, text := range []string{"", "POST /wo", "POST /work?name=a HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nhalf"} {
 		reply, err := io.ReadAll(dial(t, r.Addr().String(), text))

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -27,6 +28,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asJobd) != "" {
 		os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr, nil))
 	}
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // or each copy would take a second to exit
 	goleak.VerifyTestMain(m)
 }
 
@@ -79,7 +81,7 @@ func (t *transcript) String() string {
 // A rig is a running server, and a client of it.
 type rig struct {
 	*Server
-	t        *testing.T
+	t        testing.TB
 	client   *http.Client
 	messages transcript
 	wait     func() error // for Run
@@ -90,15 +92,13 @@ type rig struct {
 }
 
 // start runs a server until the test ends.
-func start(t *testing.T, config Config) *rig {
+func start(t testing.TB, config Config) *rig {
 	t.Helper()
 	r := &rig{t: t, changed: make(chan struct{}), client: &http.Client{Transport: &http.Transport{}, Timeout: ages}}
 	if config.Log == nil {
 		config.Log = newMemory()
 	}
-	if config.Backoff == 0 {
-		config.Backoff = time.Millisecond
-	}
+	config.Backoff, config.Workers = cmp.Or(config.Backoff, time.Millisecond), cmp.Or(config.Workers, 4)
 	config.Logger = slog.New(slog.NewTextHandler(&r.messages, nil))
 	config.Observe = func(s Step) {
 		r.mu.Lock()
@@ -207,7 +207,7 @@ func (r *rig) wantState(id string, state State) answer {
 }
 
 // dial opens a plain connection, and sends some text.
-func dial(t *testing.T, address, text string) net.Conn {
+func dial(t testing.TB, address, text string) net.Conn {
 	conn := must(net.Dial("tcp", address))
 	t.Cleanup(func() { conn.Close() })
 	conn.SetDeadline(time.Now().Add(ages))

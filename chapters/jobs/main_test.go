@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"errors"
+	"flag"
 	"io"
 	"net"
 	"os"
@@ -46,6 +47,8 @@ func TestBadCommandLinesAreRefusedBeforeAnythingIsMade(t *testing.T) {
 		"-workers 10001":                "at most",
 		"-timeout -1s":                  "more than 0",
 		"-grace 2562047h47m16s":         "at most",
+		"-timeout 10":                   "a time as 10s",
+		"-max-payload 1MB":              "a count as 1000",
 		"-exec=":                        "-exec is empty",
 		"-webhook ftp://localhost":      "http or https",
 		"-kafka-session 10s":            "needs -kafka",
@@ -65,9 +68,23 @@ func TestBadCommandLinesAreRefusedBeforeAnythingIsMade(t *testing.T) {
 	if _, err := os.Stat("jobd-data"); err == nil {
 		t.Error("a command line that was refused made the data folder")
 	}
+}
+
+func TestTheHelpAndTheManualHaveEveryFlag(t *testing.T) {
 	var help strings.Builder
-	if status := Main([]string{"-h"}, &help, io.Discard, nil); status != 0 || !strings.Contains(help.String(), "-webhook URL") {
-		t.Errorf("jobd -h: status %d, %q", status, &help)
+	if status := Main([]string{"-h"}, &help, io.Discard, nil); status != 0 {
+		t.Errorf("jobd -h has the status %d", status)
+	}
+	manual := string(must(os.ReadFile("../../docs/jobd.md")))
+	new(options).flags().VisitAll(func(f *flag.Flag) {
+		if !strings.Contains(help.String(), "\n  -"+f.Name+" ") || !strings.Contains(manual, "| `-"+f.Name+"` |") {
+			t.Errorf("-%s is missing from flagGroups, or from docs/jobd.md", f.Name)
+		}
+	})
+	for line := range strings.Lines(help.String()) {
+		if len(line) > 81 {
+			t.Errorf("this line of the help is too wide for a terminal: %s", line)
+		}
 	}
 }
 
@@ -76,7 +93,7 @@ func TestABusyPortIsAnError(t *testing.T) {
 	defer taken.Close()
 	for _, flag := range []string{"-listen", "-console"} {
 		var stderr strings.Builder
-		args := []string{"-data", t.TempDir(), "-listen", "0", flag, taken.Addr().String()}
+		args := []string{"-data", t.TempDir(), "-listen", "0", "-workers", "1", flag, taken.Addr().String()}
 		if status := Main(args, io.Discard, &stderr, nil); status != 1 || !strings.Contains(stderr.String(), taken.Addr().String()) {
 			t.Errorf("%s on a busy port: status %d, %q", flag, status, &stderr)
 		}
@@ -102,12 +119,14 @@ func TestSecretsAreReadAsSavedAndNotPassedOn(t *testing.T) {
 }
 
 func TestStatesSurviveARestartOnEitherLog(t *testing.T) {
+	t.Parallel()
 	cluster := must(kfake.NewCluster(kfake.NumBrokers(2)))
-	defer cluster.Close()
+	t.Cleanup(cluster.Close)
 	for flag, value := range map[string]string{"-data": t.TempDir(), "-kafka": strings.Join(cluster.ListenAddrs(), ",")} {
 		t.Run(flag, func(t *testing.T) {
+			t.Parallel()
 			begin := func() (*rig, io.Closer) {
-				config, log := configured(t, "-listen", "localhost:0", "-attempts", "1", flag, value)
+				config, log := configured(t, "-listen", "localhost:0", "-attempts", "1", "-workers", "4", flag, value)
 				config.Kinds = obedient(nil)
 				return start(t, config), log
 			}
@@ -135,7 +154,7 @@ func TestStatesSurviveARestartOnEitherLog(t *testing.T) {
 func TestTheSessionCanBeAsLongAsAClusterDemands(t *testing.T) {
 	cluster := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.GroupMinSessionTimeout(10*time.Second)))
 	t.Cleanup(cluster.Close)
-	config, _ := configured(t, "-listen", "0", "-kafka", cluster.ListenAddrs()[0], "-kafka-session", "10s")
+	config, _ := configured(t, "-listen", "0", "-workers", "1", "-kafka", cluster.ListenAddrs()[0], "-kafka-session", "10s")
 	r := start(t, config)
 	r.post("a", "")
 	r.await(consumer.Handled, 1)
