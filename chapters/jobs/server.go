@@ -178,7 +178,6 @@ func (s *Server) Run() error {
 	helpers.Go(func() {
 		s.http.Serve(netutil.LimitListener(s.listener, maxConnections))
 	})
-	s.fixtures = s.loop.Handles()
 	s.loop.Run(reactor.Default)
 	return s.finish()
 }

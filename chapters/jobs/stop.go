@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/looptolog/chapters/reactor"
@@ -15,8 +14,6 @@ import (
 type ending struct {
 	stopping bool
 	verdict  error // the consumer's, on how its close went
-
-	fixtures []*reactor.Handle // those that were there before any client
 
 	wanted context.Context // for requests' writes to the log; ends at hangUp
 	giveUp context.CancelFunc
@@ -59,15 +56,10 @@ func (s *Server) drainRequests() {
 	}()
 }
 
-// hangUp closes every handle that serving has made. With the consumer gone,
-// those that matter are sockets. Closing their conns would not be enough, since
-// a conn goes on sending to a slow peer for a minute.
+// hangUp gives up on the requests that are left. Closing their conns would not
+// be enough, since a conn goes on sending to a slow peer for a minute.
 func (s *Server) hangUp() {
-	for _, h := range s.loop.Handles() {
-		if !slices.Contains(s.fixtures, h) {
-			h.Close(nil)
-		}
-	}
+	s.network.HangUp()
 	s.giveUp()
 }
 
