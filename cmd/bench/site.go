@@ -20,6 +20,7 @@ const (
 	memoryWork = "Its peak memory"
 	smallWork  = "Build 12 chapters"
 	growthWork = "Time for 120 over time for 12"
+	swellWork  = "Peak memory for 120 over that for 12"
 	pageWork   = "A chapter page with its styles and scripts, gzipped"
 	saveWork   = "From saving a chapter of this book until `-serve` has its page"
 	indexWork  = "The search index of 12 chapters, gzipped"
@@ -32,6 +33,7 @@ var siteSuite = suite{
 		{work: memoryWork, unit: "MiB", limit: 200},
 		{work: smallWork, unit: "s", peers: []goal{{"mdBook", 4}, {"Hugo", 4}}},
 		{work: growthWork, limit: 12},
+		{work: swellWork, limit: 12},
 		{work: pageWork, unit: "KB", peers: []goal{{"mdBook", 2}}},
 		{work: indexWork, unit: "KB", peers: []goal{{"mdBook", 2}}},
 		{work: saveWork, unit: "s", limit: 0.15},
@@ -80,6 +82,7 @@ func (g generator) folder(dir string, n int) string { return filepath.Join(dir, 
 // measure builds both books, each from nothing.
 func (g generator) measure(dir string) (readings, error) {
 	got := make(readings)
+	var peaks []float64
 	for _, book := range []struct {
 		work     string
 		chapters int
@@ -95,10 +98,13 @@ func (g generator) measure(dir string) (readings, error) {
 		}
 		got[book.work] = time.Since(began).Seconds()
 		if peak, ok := peakMemory(cmd.ProcessState); ok {
-			got[memoryWork] = float64(peak) / (1 << 20)
+			peaks = append(peaks, float64(peak)/(1<<20))
 		}
 	}
 	got[growthWork] = got[largeWork] / got[smallWork]
+	if peaks != nil {
+		got[memoryWork], got[swellWork] = peaks[1], peaks[1]/peaks[0]
+	}
 
 	out := filepath.Join(g.folder(dir, smallBook), "out")
 	needed, err := withAssets(filepath.Join(out, g.page))
