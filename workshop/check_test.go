@@ -25,6 +25,8 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 		{"Deadlock", "sync", "var mu sync.Mutex; mu.Lock(); mu.Lock(); return 5", at + ": Add waits to lock a mutex"},
 		{"Endless loop", "runtime", "for { runtime.Gosched() }", at + ": Add is still running"},
 		{"Endless loop", "", "for {}", ": Add is still running"}, // its two instructions are on two lines
+		// The runtime cannot stop a nosplit function, and so cannot read its stack.
+		{"Endless loop", "runtime", "if runtime.GOMAXPROCS(0) > 1 { spin() }; for { runtime.Gosched() } }\n//go:nosplit\n//go:noinline\nfunc spin() { for {}", at + ": Add is still running"},
 		{"Endless loop", "time", "if a > 999 { time.Sleep(time.Hour) }; return Add(a+1, b)", "call itself without end"},
 		{"Print flood", "fmt", `for { fmt.Printf("again%999s\n", "") }`, at + ": for { fmt.Printf("},
 		{"Goroutine leak", "", "go func() { <-make(chan int) }(); return a + b", at + ": Add.func1 waits to receive"},

@@ -132,8 +132,22 @@ func (t *Trial) alongside(ctx context.Context, test Test, limit time.Duration) (
 	out, took, err := t.execute(ctx, test, limit)
 	if err != nil && took >= limit && timedOut(out, err) {
 		fair = max(slack*<-measured, shortLimit)
+		out = t.wholeDump(ctx, test, limit, out)
 	}
 	return out, fair, err
+}
+
+// wholeDump returns the output of a run that timed out, with every stack in it.
+// The runtime leaves out a goroutine that another thread is still running, as is
+// likely on a busy machine, and that is the one that loops. On one processor
+// there can be none.
+func (t *Trial) wholeDump(ctx context.Context, test Test, limit time.Duration, out string) string {
+	if strings.Contains(out, "running on other thread; stack unavailable") {
+		if again, _, _ := t.execute(ctx, test, limit, "-test.cpu=1"); timedOut(again, nil) {
+			return again
+		}
+	}
+	return out
 }
 
 // timedOut reports whether a run was stopped for taking too long.
@@ -143,7 +157,7 @@ func timedOut(out string, err error) bool {
 
 // execute runs one test in a process of its own, so that a leak or a crash is
 // blamed on the test that caused it. The time leaves out compiling.
-func (t *Trial) execute(ctx context.Context, test Test, limit time.Duration) (string, time.Duration, error) {
+func (t *Trial) execute(ctx context.Context, test Test, limit time.Duration, flags ...string) (string, time.Duration, error) {
 	binary, err := t.compile(ctx, test.Dir)
 	if err != nil {
 		return "", 0, err
@@ -155,8 +169,8 @@ func (t *Trial) execute(ctx context.Context, test Test, limit time.Duration) (st
 		selector += "/" + test.Sub
 	}
 	start := time.Now()
-	out, err := Command(ctx, filepath.Join(t.dir, test.Dir), binary,
-		"-test.v", "-test.failfast", "-test.run="+selector, "-test.timeout="+limit.String())
+	words := append([]string{binary, "-test.v", "-test.failfast", "-test.run=" + selector, "-test.timeout=" + limit.String()}, flags...)
+	out, err := Command(ctx, filepath.Join(t.dir, test.Dir), words...)
 	return out, time.Since(start), err
 }
 
