@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -39,6 +40,19 @@ func Eval[T any](p *Page, script string) T {
 func (p *Page) Do(script string) {
 	p.t.Helper()
 	Eval[chromedp.Void](p, script)
+}
+
+// Leave is Do for a script that takes the tab to another document. That may get
+// there before the script's answer is back, so follow it with a Wait.
+func (p *Page) Leave(script string) {
+	p.t.Helper()
+	Run(p, script, chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := chromedp.Evaluate[chromedp.Void](script)(ctx, tab)
+		if err != nil && strings.Contains(err.Error(), "target navigated or closed") {
+			return nil
+		}
+		return err
+	}))
 }
 
 // Wait waits until a JavaScript expression is truthy, on this page or on one

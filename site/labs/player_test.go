@@ -220,15 +220,15 @@ func TestALabIsAsItWasAfterAReloadOrAVisitToTheCode(t *testing.T) {
 		r.Wait(`!window.old && document.querySelector("[data-is=place]")?.innerText === "2 of 3" && scrollY === 40`)
 		r.sees(".lab textarea", "value", script)
 	}
-	r.Do(`window.old = true; location.reload()`)
+	r.Leave(`window.old = true; location.reload()`)
 	resumed()
-	r.Do(`onunload = () => {}; document.querySelector(".lab .at a").click()`) // which keeps the page out of the cache
+	r.Leave(`onunload = () => {}; document.querySelector(".lab .at a").click()`) // which keeps the page out of the cache
 	r.Wait(`location.pathname.endsWith(".go.html") && document.readyState === "complete"`)
-	r.Do(`history.back()`)
+	r.Leave(`history.back()`)
 	resumed()
 
 	r.Click(part("close"))
-	r.Do(`history.replaceState(null, "", location.pathname); window.old = true; location.reload()`)
+	r.Leave(`history.replaceState(null, "", location.pathname); window.old = true; location.reload()`)
 	r.Wait(`!window.old && document.readyState === "complete"`)
 	r.Expect(`sessionStorage.length + " " + document.querySelector("link[href$='lab.css']")`, "0 null")
 }
