@@ -134,10 +134,7 @@ func (s *session) workshop() {
 func (s *session) jobd() {
 	var jobd server
 	s.time(jobdStartWork, time.Millisecond, 1, func() (err error) {
-		jobd, err = serve(program(s.dir, "jobd"), "-data", filepath.Join(s.home, "data"), "-exec", "exit 1", "-attempts", "1")
-		if err == nil {
-			_, err = jobd.ask("GET", "/healthz")
-		}
+		jobd, err = startJobd(s.dir, "-data", filepath.Join(s.home, "data"), "-exec", "exit 1", "-attempts", "1")
 		return err
 	})
 	if jobd.Cmd == nil {

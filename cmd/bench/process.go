@@ -70,6 +70,15 @@ func serve(program string, args ...string) (server, error) {
 	return server{}, fmt.Errorf("%s: %w\n%s", s.Cmd, s.Wait(), &said)
 }
 
+// startJobd starts the jobd that build made, and waits until it is healthy.
+func startJobd(dir string, args ...string) (server, error) {
+	s, err := serve(program(dir, "jobd"), args...)
+	if err == nil {
+		_, err = s.ask("GET", "/healthz")
+	}
+	return s, err
+}
+
 // kill ends the server, and waits until it has gone.
 func (s server) kill() {
 	s.Process.Kill()

@@ -122,10 +122,7 @@ func measureBacklog(dir string, times int) (readings, error) {
 	defer stop()
 	start := func(args ...string) func() error {
 		return func() (err error) {
-			jobd, err = serve(program(dir, "jobd"), append(args, "-data", data, "-max-backlog", "2000000")...)
-			if err == nil {
-				_, err = jobd.ask("GET", "/healthz")
-			}
+			jobd, err = startJobd(dir, append(args, "-data", data, "-max-backlog", "2000000")...)
 			return err
 		}
 	}
