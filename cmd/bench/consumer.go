@@ -17,7 +17,7 @@ import (
 
 const (
 	orderedWork = "A record, of 100,000 in order, from memory"
-	brokerWork  = "The same, from kfake"
+	brokerWork  = "A record, of 100,000 in order, from kfake"
 	eachWork    = "The same, with `CommitEach`"
 	keyedWork   = "64 keys with 1 ms handlers, from memory"
 

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"unicode/utf8"
 
@@ -32,17 +31,16 @@ func ReadFile(path string) ([]byte, error) {
 // line ended by "\n". It takes UTF-8, and UTF-16 that has its mark. The name
 // is for error messages.
 func Read(name string, r io.Reader) ([]byte, error) {
-	text, err := readAtMost(r, MaxSize+1)
+	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > MaxSize {
+	if len(raw) > MaxSize {
 		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a text file; divide it", name, MaxSize>>20)
 	}
-	if len(text) > 0 && text[0] >= 0xef { // as every mark begins
-		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
@@ -59,18 +57,4 @@ func Read(name string, r io.Reader) ([]byte, error) {
 		}
 	}
 	return text, nil
-}
-
-// readAtMost reads up to limit bytes. A file knows its size, and so takes one
-// allocation.
-func readAtMost(r io.Reader, limit int64) ([]byte, error) {
-	var size int64
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			size = min(max(info.Size(), 0), limit)
-		}
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buffer.ReadFrom(io.LimitReader(r, limit))
-	return buffer.Bytes(), err
 }
